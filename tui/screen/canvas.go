@@ -1,0 +1,189 @@
+package screen
+
+import (
+	"image"
+	"slices"
+
+	"anuvad/themes"
+)
+
+// Frame is one whole drawing of the terminal.
+type Frame struct {
+	W, H  int
+	Cells []Cell // row by row
+	areas []area
+}
+
+// Cell is one character's place. The second cell of a wide character has no Text.
+type Cell struct {
+	Text  string
+	Style themes.Style
+	Patch *Patch // what covers this cell, if anything
+}
+
+// Patch is a rectangle that cannot be painted cell by cell: Indic text, or a picture.
+type Patch struct {
+	Rect    image.Rectangle // in the frame's cells
+	Base    themes.Style    // what it is drawn on
+	Spans   []Span          // printable, in whole clusters, with styles already laid over Base
+	Typeset bool            // Spans go as a picture, not as terminal text
+	Picture image.Image     // instead of Spans
+}
+
+// area is a place that answers the mouse.
+type area struct {
+	rect  image.Rectangle
+	click func(x, y int)
+	wheel func(rows int)
+}
+
+// Look is how things are drawn.
+type Look struct {
+	Theme   *themes.Theme
+	Reading Reading
+	// Advance measures typeset text, in cells, when it is set that many rows tall. Only Typeset needs it.
+	Advance func(text string, rows int) float64
+	// Gloss puts the romanised form beneath a selected sentence that shows as terminal text.
+	Gloss bool
+}
+
+// Canvas is a rectangle of a frame, with (0, 0) at its top left. Whatever falls outside it is dropped.
+type Canvas struct {
+	W, H int
+	Look
+
+	frame  *Frame
+	origin image.Point
+	base   themes.Style
+}
+
+// NewCanvas makes a blank frame and the canvas that covers it.
+func NewCanvas(w, h int, look Look) *Canvas {
+	w, h = max(w, 0), max(h, 0)
+	blank := []Cell{{Text: " ", Style: look.Theme.Text}}
+	frame := &Frame{W: w, H: h, Cells: slices.Repeat(blank, w*h)}
+	return &Canvas{W: w, H: h, Look: look, frame: frame, base: look.Theme.Text}
+}
+
+// Frame returns the frame that this canvas is part of.
+func (c *Canvas) Frame() *Frame { return c.frame }
+
+// Sub returns a part of the canvas, cut to fit.
+func (c *Canvas) Sub(x, y, w, h int) *Canvas {
+	sub := *c
+	part := image.Rect(x, y, x+max(w, 0), y+max(h, 0)).Intersect(image.Rect(0, 0, c.W, c.H))
+	sub.origin, sub.W, sub.H = c.origin.Add(part.Min), part.Dx(), part.Dy()
+	return &sub
+}
+
+// Row returns row y.
+func (c *Canvas) Row(y int) *Canvas { return c.Sub(0, y, c.W, 1) }
+
+// Below returns everything from row y down.
+func (c *Canvas) Below(y int) *Canvas { return c.Sub(0, y, c.W, c.H-y) }
+
+// Fill blanks the canvas in a style, such as Theme.Selected, and returns a canvas that draws over that style.
+func (c *Canvas) Fill(style themes.Style) *Canvas {
+	filled := *c
+	filled.base = style.Over(c.base)
+	for y := range c.H {
+		for x := range c.W {
+			filled.put(x, y, Cell{Text: " ", Style: filled.base})
+		}
+	}
+	return &filled
+}
+
+// Set draws one of the program's own one-cell characters, such as a braille or box-drawing one.
+func (c *Canvas) Set(x, y int, style themes.Style, r rune) {
+	c.put(x, y, Cell{Text: string(r), Style: style.Over(c.base)})
+}
+
+// Rule draws a line across row y, with a title in it if one is given.
+func (c *Canvas) Rule(y int, title string) {
+	for x := range c.W {
+		c.put(x, y, Cell{Text: "─", Style: c.Theme.Border.Over(c.base)})
+	}
+	if title != "" {
+		c.Text(1, y, c.Theme.Heading, " "+title+" ")
+	}
+}
+
+// Picture fits an image into the canvas, keeping its shape. It is sent again only when another image value is given,
+// so keep the pointer and never change its pixels.
+func (c *Canvas) Picture(picture image.Image) {
+	c.cover(0, 0, c.W, c.H, &Patch{Picture: picture})
+}
+
+// OnClick calls do with the cell, relative to this canvas, that is clicked. Areas drawn later lie on top.
+func (c *Canvas) OnClick(do func(x, y int)) {
+	c.frame.areas = append(c.frame.areas, area{rect: c.bounds(), click: do})
+}
+
+// OnWheel calls do with 1 for each notch down over this canvas, and -1 for each notch up.
+func (c *Canvas) OnWheel(do func(notches int)) {
+	c.frame.areas = append(c.frame.areas, area{rect: c.bounds(), wheel: do})
+}
+
+func (c *Canvas) bounds() image.Rectangle { return image.Rect(0, 0, c.W, c.H).Add(c.origin) }
+
+func (c *Canvas) put(x, y int, cell Cell) {
+	if x < 0 || y < 0 || x >= c.W || y >= c.H {
+		return
+	}
+	row, at := c.frame.Row(c.origin.Y+y), c.origin.X+x
+	if patch := row[at].Patch; patch != nil {
+		c.frame.remove(patch)
+	}
+	// Half of a wide character cannot stay.
+	if row[at].Text == "" && cell.Text != "" && at > 0 {
+		row[at-1].Text = " "
+	}
+	if at+1 < len(row) && row[at+1].Text == "" {
+		row[at+1].Text = " "
+	}
+	row[at] = cell
+}
+
+func (c *Canvas) cover(x, y, w, h int, patch *Patch) {
+	part := c.Sub(x, y, w, h)
+	patch.Rect, patch.Base = part.bounds(), c.base
+	for y := range part.H {
+		for x := range part.W {
+			part.put(x, y, Cell{Text: " ", Style: c.base, Patch: patch})
+		}
+	}
+}
+
+// remove takes away a patch that something is drawn over, since a part of one cannot be painted.
+func (f *Frame) remove(patch *Patch) {
+	for y := patch.Rect.Min.Y; y < patch.Rect.Max.Y; y++ {
+		for x := patch.Rect.Min.X; x < patch.Rect.Max.X; x++ {
+			f.Cells[y*f.W+x].Patch = nil
+		}
+	}
+}
+
+// Row returns the cells of row y.
+func (f *Frame) Row(y int) []Cell { return f.Cells[y*f.W : (y+1)*f.W] }
+
+// Click gives a click to the topmost area under it.
+func (f *Frame) Click(x, y int) {
+	at := image.Pt(x, y)
+	for _, area := range slices.Backward(f.areas) {
+		if area.click != nil && at.In(area.rect) {
+			area.click(x-area.rect.Min.X, y-area.rect.Min.Y)
+			return
+		}
+	}
+}
+
+// Wheel gives a turn of the wheel to the topmost area under it.
+func (f *Frame) Wheel(x, y, notches int) {
+	for _, area := range slices.Backward(f.areas) {
+		if area.wheel != nil && image.Pt(x, y).In(area.rect) {
+			area.wheel(notches)
+			return
+		}
+	}
+}
