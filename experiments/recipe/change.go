@@ -1,0 +1,140 @@
+package recipe
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"anuvad/experiments/corpus"
+)
+
+// resumable are the settings that a run can take up half way. The others shape its weights or its order of batches.
+var resumable = []string{
+	"train.learning_rate", "train.clip_norm", "train.max_epochs", "train.max_steps", "train.patience", "train.stop_on",
+	"train.validate_every", "train.checkpoint_seconds", "train.precision", "train.threads",
+	"decode.beam", "decode.max_pieces", "decode.length_penalty",
+}
+
+// Amend applies the key=value settings of a resume, or refuses one by name. A key may start with phase.NAME, for any of
+// the experiment's phases. data.path finds the same data in a new place.
+func (r Resolved) Amend(sets, phases []string) (Resolved, error) {
+	for _, assignment := range sets {
+		key, value, err := parseSet(assignment)
+		if err != nil {
+			return r, err
+		}
+		if rest, ok := strings.CutPrefix(key, "phase."); ok {
+			var name string
+			if name, key, _ = strings.Cut(rest, "."); name == "" || !slices.Contains(phases, name) {
+				return r, fmt.Errorf("phase.%s: there is no phase %q", rest, name)
+			} else if name != r.Labels.Phase {
+				continue
+			}
+		}
+		before := r.Settings
+		if _, err := locate(&cell{}, key); err != nil {
+			return r, err
+		} else if key == "data.path" {
+			err = r.relocate(show(value))
+		} else if _, notSetting := locate(&r.Settings, key); notSetting == nil {
+			err = set(&r.Settings, key, value)
+		} else {
+			err = fixed(key)
+		}
+		if err != nil {
+			return r, err
+		}
+		if r.Settings != before && !slices.Contains(resumable, key) {
+			return r, fixed(key)
+		}
+	}
+	return r, cmp.Or(r.Check(), within("train.threads", r.Train.Threads, 1, 1024))
+}
+
+func fixed(key string) error {
+	return fmt.Errorf("%s cannot change in a run that exists: train anew, or clone it with anuvad train RUN/recipe.toml --set. A resume can change %s and data.path",
+		key, strings.Join(resumable, ", "))
+}
+
+// relocate points each source at the files under path that have its checksum.
+func (r *Resolved) relocate(path string) error {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	found, err := corpus.Discover(path)
+	if err != nil {
+		return err
+	}
+	r.Sources, r.VocabularySources = slices.Clone(r.Sources), slices.Clone(r.VocabularySources)
+	matched := false
+	for _, sources := range [][]corpus.Source{r.Sources, r.VocabularySources} {
+		for i, source := range sources {
+			for _, candidate := range found {
+				moved := source
+				moved.Files, moved.References = candidate.Files, candidate.References
+				if slices.Equal(candidate.Languages, source.Languages) && !source.Generated() && moved.Verify() == nil {
+					sources[i], matched = moved, true
+					break
+				}
+			}
+		}
+	}
+	if !matched {
+		return fmt.Errorf("data.path = %s holds none of the files that the run was created with: for other data, train anew", path)
+	}
+	return nil
+}
+
+func isResolved(text string) bool {
+	var top struct{ Format *int }
+	_, err := toml.Decode(text, &top)
+	return err == nil && top.Format != nil
+}
+
+// addClones adds a run like the one whose recipe.toml the request names, for each corner of the settings given.
+func (p *planner) addClones(request Request) error {
+	original, err := ReadResolved(request.Recipe)
+	if err != nil {
+		return err
+	}
+	if request.Data != "" {
+		return fmt.Errorf("a clone keeps its run's data: for other data, train %s again", original.Recipe)
+	}
+	if original.Parent != "" {
+		original.Parent = filepath.Join(filepath.Dir(request.Recipe), original.Parent)
+	}
+	original.SharedVocabulary, original.Labels.Matrix = "", nil
+	d := document{values: map[string]any{}}
+	if err := d.override(request.Sets, ""); err != nil {
+		return err
+	}
+	points, err := d.points()
+	if err != nil {
+		return err
+	}
+	for _, at := range points {
+		clone := original
+		clone.Sources, clone.VocabularySources = slices.Clone(clone.Sources), slices.Clone(clone.VocabularySources)
+		for key, value := range at.values {
+			if set(&clone.Settings, key, value) != nil {
+				return fmt.Errorf("a clone changes only seed, [vocabulary], [model], [train] and [decode]: for %s, train %s again", key, original.Recipe)
+			}
+			if clone.Parent != "" && key != "model.dropout" && (strings.HasPrefix(key, "model.") || strings.HasPrefix(key, "vocabulary.")) {
+				return fmt.Errorf("%s is fixed by %s, which this run continues: clone that", key, filepath.Base(clone.Parent))
+			}
+		}
+		if clone.Model.LanguageTags != original.Model.LanguageTags {
+			clone.Labels.Setup = ""
+		}
+		if err := clone.Check(); err != nil {
+			return err
+		}
+		p.add(draft{Resolved: clone, parent: -1, chosen: at.chosen})
+	}
+	return VerifyData(original)
+}

@@ -1,0 +1,150 @@
+package recipe
+
+import (
+	"encoding"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// A recipe is handled as dotted keys with values, so that a file, --set and a matrix all work the same way. The toml
+// tags of the structs are the one list of keys.
+
+// fields maps the keys of a struct to its fields, looking through embedded structs.
+func fields(t reflect.Type) map[string]reflect.StructField {
+	byKey := map[string]reflect.StructField{}
+	for _, field := range reflect.VisibleFields(t) {
+		if key, _, _ := strings.Cut(field.Tag.Get("toml"), ","); key != "" {
+			byKey[key] = field
+		}
+	}
+	return byKey
+}
+
+// locate returns the place that a dotted key names under root, a pointer to a struct. Tables of named things are maps
+// of pointers, and grow as needed.
+func locate(root any, key string) (reflect.Value, error) {
+	at := reflect.ValueOf(root).Elem()
+	path := strings.Split(key, ".")
+	for i, name := range path {
+		switch at.Kind() {
+		case reflect.Struct:
+			known := fields(at.Type())
+			field, ok := known[name]
+			if !ok {
+				return at, unknownKey(key, path[:i], known)
+			}
+			at = at.FieldByIndex(field.Index)
+		case reflect.Map:
+			if at.IsNil() {
+				at.Set(reflect.MakeMap(at.Type()))
+			}
+			entry := reflect.ValueOf(name)
+			if !at.MapIndex(entry).IsValid() {
+				at.SetMapIndex(entry, reflect.New(at.Type().Elem().Elem()))
+			}
+			at = at.MapIndex(entry).Elem()
+		default:
+			return at, fmt.Errorf("unknown key %s: %s takes a value, and has no keys", key, strings.Join(path[:i], "."))
+		}
+	}
+	if _, isText := at.Addr().Interface().(encoding.TextUnmarshaler); !isText && (at.Kind() == reflect.Struct || at.Kind() == reflect.Map) {
+		return at, fmt.Errorf("%s is a table: name a key in it", key)
+	}
+	return at, nil
+}
+
+func unknownKey(key string, table []string, known map[string]reflect.StructField) error {
+	last := key[strings.LastIndex(key, ".")+1:]
+	for _, setting := range Defaults().Values() {
+		if strings.HasSuffix(setting.Key, "."+last) && !strings.HasSuffix(key, setting.Key) {
+			return fmt.Errorf("unknown key %s: did you mean %s?", key, setting.Key)
+		}
+	}
+	where := "the top level"
+	if len(table) > 0 {
+		where = "[" + strings.Join(table, ".") + "]"
+	}
+	return fmt.Errorf("unknown key %s: %s has %s", key, where, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
+}
+
+// set gives a key one value, as the TOML parser returns it.
+func set(root any, key string, value any) error {
+	place, err := locate(root, key)
+	if err != nil {
+		return err
+	}
+	if err := store(place, value); err != nil {
+		return fmt.Errorf("%s = %s: %w", key, show(value), err)
+	}
+	return nil
+}
+
+func store(place reflect.Value, value any) error {
+	if text, ok := place.Addr().Interface().(encoding.TextUnmarshaler); ok {
+		return text.UnmarshalText([]byte(show(value)))
+	}
+	given := reflect.ValueOf(value)
+	switch kind := place.Kind(); {
+	case kind == reflect.Slice:
+		items, isList := value.([]any)
+		if !isList {
+			items = []any{value}
+		}
+		place.Set(reflect.MakeSlice(place.Type(), len(items), len(items)))
+		for i, item := range items {
+			if err := store(place.Index(i), item); err != nil {
+				return err
+			}
+		}
+	case kind == given.Kind(), given.CanInt() && (place.CanInt() || place.CanFloat()):
+		place.Set(given.Convert(place.Type()))
+	case kind == reflect.String && given.CanInt(): // a corpus or a phase called 2021
+		place.SetString(show(value))
+	case kind == reflect.String:
+		return fmt.Errorf("it must be text, in quotes")
+	case kind == reflect.Bool:
+		return fmt.Errorf("it must be true or false")
+	case place.CanInt():
+		return fmt.Errorf("it must be a whole number")
+	default:
+		return fmt.Errorf("it must be a number")
+	}
+	return nil
+}
+
+// show writes a value as --set takes it.
+func show(value any) string {
+	list := reflect.ValueOf(value)
+	if list.Kind() != reflect.Slice {
+		return fmt.Sprint(value)
+	}
+	items := make([]string, list.Len())
+	for i := range items {
+		items[i] = show(list.Index(i).Interface())
+	}
+	return "[" + strings.Join(items, ",") + "]"
+}
+
+// Value is a dotted key with its value.
+type Value struct {
+	Key  string `json:"key"`
+	Text string `json:"value"`
+}
+
+// Values lists every setting, in the order of a recipe.
+func (s Settings) Values() []Value { return appendValues(nil, "", reflect.ValueOf(s)) }
+
+func appendValues(values []Value, prefix string, table reflect.Value) []Value {
+	for field, value := range table.Fields() {
+		key := prefix + field.Tag.Get("toml")
+		if value.Kind() == reflect.Struct {
+			values = appendValues(values, key+".", value)
+		} else {
+			values = append(values, Value{key, show(value.Interface())})
+		}
+	}
+	return values
+}

@@ -1,0 +1,166 @@
+package recipe
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"anuvad/experiments/corpus"
+	"anuvad/experiments/textfile"
+)
+
+// Request is what `anuvad train` is given.
+type Request struct {
+	Recipe string   `json:"recipe"` // a built-in's name, or a TOML file; a run's own recipe.toml clones that run
+	Data   string   `json:"data,omitempty"`
+	Sets   []string `json:"sets,omitempty"` // key=value
+}
+
+// Plan is the runs that a request comes to.
+type Plan struct {
+	Request Request   `json:"request"` // with Recipe and Data made absolute
+	Name    string    `json:"name"`    // of the recipe
+	Runs    []Planned `json:"runs"`    // parents first
+}
+
+// Planned is a run that is yet to be created.
+type Planned struct {
+	Name string `json:"name"` // its folder in the experiment; "" if the plan has one run
+	Resolved
+	// TrainPairs and DevPairs count a pair once for each direction that it is used in.
+	TrainPairs int `json:"train_pairs"`
+	DevPairs   int `json:"dev_pairs"`
+}
+
+// StepsPerEpoch is the number of batches that the training pairs make, before weights.
+func (p Planned) StepsPerEpoch() int {
+	return (p.TrainPairs + p.Train.BatchSentences - 1) / p.Train.BatchSentences
+}
+
+// Cells counts the scores in the plan's table: one for each run and direction.
+func (p Plan) Cells() int {
+	cells := 0
+	for _, run := range p.Runs {
+		cells += len(run.Directions)
+	}
+	return cells
+}
+
+// Notice is what must be said wherever the plan's scores show, or "".
+func (p Plan) Notice() string {
+	var notices []string
+	for _, run := range p.Runs {
+		if !slices.Contains(notices, run.Notice) {
+			notices = append(notices, run.Notice)
+		}
+	}
+	return joinFilled(notices, " ")
+}
+
+// Expand checks a request and plans its runs. It writes nothing, and reads each data file, so that what is wrong with
+// one is known before any work.
+func Expand(request Request) (Plan, error) {
+	here, err := os.Getwd()
+	if err != nil {
+		return Plan{}, err
+	}
+	plan := Plan{Request: request, Name: request.Recipe}
+	plan.Request.Data = anchor(request.Data, here).(string)
+	text, builtIn := builtinText(request.Recipe)
+	dir := here
+	if !builtIn {
+		if text, err = readFile(request.Recipe); err != nil {
+			return Plan{}, err
+		}
+		plan.Request.Recipe = anchor(request.Recipe, here).(string)
+		dir, plan.Name = filepath.Dir(plan.Request.Recipe), slug(strings.TrimSuffix(filepath.Base(request.Recipe), filepath.Ext(request.Recipe)))
+	}
+	p := planner{name: plan.Name, index: map[string]int{}}
+	if isResolved(text) {
+		err = p.addClones(plan.Request)
+		plan.Name = slug(filepath.Base(dir))
+	} else {
+		err = p.addRecipe(text, dir, request, here)
+	}
+	if err != nil {
+		return Plan{}, err
+	}
+	plan.Runs, err = p.finish()
+	return plan, err
+}
+
+func readFile(path string) (string, error) {
+	if info, err := os.Stat(path); err != nil || info.IsDir() {
+		return "", fmt.Errorf("%q is neither a TOML file nor a built-in recipe (%s)", path, strings.Join(Names(), ", "))
+	} else if info.Size() > maxRecipeBytes {
+		return "", fmt.Errorf("%s is over %d MB, too large for a recipe", path, maxRecipeBytes>>20)
+	}
+	return textfile.ReadText(path)
+}
+
+const maxRecipeBytes = 4 << 20
+
+func (p *planner) addRecipe(text, dir string, request Request, here string) error {
+	d, err := parseDocument(text, dir)
+	if err != nil {
+		return fmt.Errorf("%s: %w", request.Recipe, err)
+	}
+	if request.Data != "" {
+		if err := d.put("data.path", request.Data, here); err != nil {
+			return err
+		}
+	}
+	if err := d.override(request.Sets, here); err != nil {
+		return err
+	}
+	points, err := d.points()
+	if err != nil {
+		return err
+	}
+	// Every value is checked before any data is read.
+	cells := make([]cell, len(points))
+	for i, at := range points {
+		if cells[i], err = at.checkedCell(); err != nil {
+			return err
+		}
+	}
+	for i, at := range points {
+		if err := p.addCell(cells[i], at); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// measure counts the pairs of each run.
+func (l *library) measure(runs []Planned) error {
+	resolved := make([]Resolved, len(runs))
+	for i := range runs {
+		resolved[i] = runs[i].Resolved
+	}
+	if err := l.seal(resolved); err != nil {
+		return err
+	}
+	if err := eachSource(resolved, func(source *corpus.Source) error { _, err := l.rows(*source); return err }); err != nil {
+		return err
+	}
+	for i := range runs {
+		run := &runs[i]
+		for _, direction := range run.Directions {
+			for split, count := range map[string]*int{corpus.Train: &run.TrainPairs, corpus.Dev: &run.DevPairs} {
+				before := *count
+				sources := run.Split(split, direction)
+				for _, source := range sources {
+					rows, _ := l.rows(source) // read above
+					*count += rows
+				}
+				if *count == before {
+					return fmt.Errorf("the %s split of %s has no usable pair for %s: see anuvad data check", split, strings.Join(corporaOf(sources), ", "), direction)
+				}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+// Package recipe turns a TOML recipe into a plan: the runs that it asks for, each with everything resolved.
+package recipe
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Settings are the keys that the engine honours.
+type Settings struct {
+	Seed       int64      `toml:"seed" json:"seed"`
+	Vocabulary Vocabulary `toml:"vocabulary" json:"vocabulary"`
+	Model      Model      `toml:"model" json:"model"`
+	Train      Train      `toml:"train" json:"train"`
+	Decode     Decode     `toml:"decode" json:"decode"`
+}
+
+// Vocabulary is one SentencePiece model for both sides.
+type Vocabulary struct {
+	Kind string `toml:"kind" json:"kind"` // unigram, bpe or word
+	Size int    `toml:"size" json:"size"` // at most
+}
+
+// Model is the shape of the Transformer.
+type Model struct {
+	Layers       int     `toml:"layers" json:"layers"` // in each stack
+	Width        int     `toml:"width" json:"width"`
+	Heads        int     `toml:"heads" json:"heads"`
+	FeedForward  int     `toml:"feed_forward" json:"feed_forward"`
+	Dropout      float64 `toml:"dropout" json:"dropout"`
+	Positions    int     `toml:"positions" json:"positions"`         // longest sentence, in pieces
+	LanguageTags string  `toml:"language_tags" json:"language_tags"` // none, source, target or both
+	TagStyle     string  `toml:"tag_style" json:"tag_style"`         // embedding or token
+}
+
+// TagsSource reports whether the model is told the language of its input.
+func (m Model) TagsSource() bool { return m.LanguageTags == "source" || m.LanguageTags == "both" }
+
+// TagsTarget reports whether the model is told which language to write.
+func (m Model) TagsTarget() bool { return m.LanguageTags == "target" || m.LanguageTags == "both" }
+
+// Train is the optimiser and the stopping rule.
+type Train struct {
+	BatchSentences    int     `toml:"batch_sentences" json:"batch_sentences"`
+	LearningRate      float64 `toml:"learning_rate" json:"learning_rate"`
+	ClipNorm          float64 `toml:"clip_norm" json:"clip_norm"`           // 0: no clipping
+	MaxEpochs         int     `toml:"max_epochs" json:"max_epochs"`         // 0: no limit
+	MaxSteps          int     `toml:"max_steps" json:"max_steps"`           // 0: no limit
+	Patience          int     `toml:"patience" json:"patience"`             // validations without a gain; 0: never stop early
+	StopOn            string  `toml:"stop_on" json:"stop_on"`               // loss or bleu
+	ValidateEvery     int     `toml:"validate_every" json:"validate_every"` // steps; 0: each epoch
+	CheckpointSeconds int     `toml:"checkpoint_seconds" json:"checkpoint_seconds"`
+	Temperature       float64 `toml:"temperature" json:"temperature"` // of sampling over directions; 1: off
+	Precision         string  `toml:"precision" json:"precision"`     // auto, bf16 or fp32
+	Threads           int     `toml:"threads" json:"threads"`         // 0 in a recipe lets the plan choose
+}
+
+// Decode is the search.
+type Decode struct {
+	Beam          int     `toml:"beam" json:"beam"` // 1: greedy
+	MaxPieces     int     `toml:"max_pieces" json:"max_pieces"`
+	LengthPenalty float64 `toml:"length_penalty" json:"length_penalty"`
+}
+
+// Defaults are what a recipe gets for the keys that it leaves out: the 2021 paper's small Transformer.
+func Defaults() Settings {
+	return Settings{
+		Seed:       1,
+		Vocabulary: Vocabulary{Kind: "unigram", Size: 8000},
+		Model: Model{
+			Layers: 3, Width: 128, Heads: 8, FeedForward: 512, Dropout: 0.1, Positions: 256,
+			LanguageTags: "none", TagStyle: "embedding",
+		},
+		Train: Train{
+			BatchSentences: 128, LearningRate: 5e-4, ClipNorm: 1, MaxEpochs: 100, Patience: 5, StopOn: "loss",
+			CheckpointSeconds: 600, Temperature: 1, Precision: "auto",
+		},
+		Decode: Decode{Beam: 1, MaxPieces: 100, LengthPenalty: 1},
+	}
+}
+
+// Check refuses the first bad value, by its key.
+func (s Settings) Check() error {
+	m, t, d := s.Model, s.Train, s.Decode
+	for _, err := range []error{
+		within("seed", s.Seed, 0, math.MaxUint32),
+		oneOf("vocabulary.kind", s.Vocabulary.Kind, "unigram", "bpe", "word"),
+		within("vocabulary.size", s.Vocabulary.Size, 16, 1_000_000),
+		within("model.layers", m.Layers, 1, 100),
+		within("model.width", m.Width, 2, 16384),
+		within("model.heads", m.Heads, 1, 256),
+		within("model.feed_forward", m.FeedForward, 1, 65536),
+		within("model.dropout", m.Dropout, 0, 0.99),
+		within("model.positions", m.Positions, 8, 16384),
+		oneOf("model.language_tags", m.LanguageTags, "none", "source", "target", "both"),
+		oneOf("model.tag_style", m.TagStyle, "embedding", "token"),
+		within("train.batch_sentences", t.BatchSentences, 1, 100_000),
+		within("train.learning_rate", t.LearningRate, 1e-12, 1e30),
+		within("train.clip_norm", t.ClipNorm, 0, 1e9),
+		within("train.max_epochs", t.MaxEpochs, 0, 1_000_000),
+		within("train.max_steps", t.MaxSteps, 0, math.MaxInt32),
+		within("train.patience", t.Patience, 0, 1_000_000),
+		oneOf("train.stop_on", t.StopOn, "loss", "bleu"),
+		within("train.validate_every", t.ValidateEvery, 0, math.MaxInt32),
+		within("train.checkpoint_seconds", t.CheckpointSeconds, 1, 1_000_000),
+		within("train.temperature", t.Temperature, 1, 1000),
+		oneOf("train.precision", t.Precision, "auto", "bf16", "fp32"),
+		within("train.threads", t.Threads, 0, 1024),
+		within("decode.beam", d.Beam, 1, 100),
+		within("decode.max_pieces", d.MaxPieces, 1, 16384),
+		within("decode.length_penalty", d.LengthPenalty, 0, 10),
+	} {
+		if err != nil {
+			return err
+		}
+	}
+	switch {
+	case m.Width%m.Heads != 0:
+		return fmt.Errorf("model.heads = %d must divide model.width = %d", m.Heads, m.Width)
+	case d.MaxPieces > m.Positions-2:
+		return fmt.Errorf("decode.max_pieces = %d needs model.positions of at least %d, not %d", d.MaxPieces, d.MaxPieces+2, m.Positions)
+	case t.MaxEpochs == 0 && t.MaxSteps == 0 && t.Patience == 0:
+		return fmt.Errorf("train.max_epochs, train.max_steps and train.patience are all 0, so training would never end: set one")
+	}
+	return nil
+}
+
+func within[T int | int64 | float64](key string, value, low, high T) error {
+	if value >= low && value <= high {
+		return nil
+	}
+	return fmt.Errorf("%s = %v must be from %v to %v", key, value, low, high)
+}
+
+func oneOf(key, value string, allowed ...string) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	return fmt.Errorf("%s = %q must be one of %s", key, value, strings.Join(allowed, ", "))
+}

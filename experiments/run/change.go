@@ -1,0 +1,146 @@
+package run
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"anuvad/experiments/recipe"
+)
+
+// Apply makes the changes of `resume --set` to all the group's runs, or refuses them by name and changes nothing.
+// With or without changes, it refuses changed data under a run that has work left. A finished run whose settings
+// change becomes Stopped, so that resuming takes it up. It returns what changed, by run name.
+func (g Group) Apply(sets []string) (map[string][]recipe.Difference, error) {
+	changes := map[string][]recipe.Difference{}
+	changed := map[string]recipe.Resolved{}
+	var unfinished []recipe.Resolved
+	children := g.children()
+	var phases []string
+	for _, entry := range g.Runs {
+		phases = append(phases, entry.Status.Labels.Phase)
+	}
+	for _, entry := range g.Runs {
+		before, err := entry.Recipe()
+		if err != nil {
+			return nil, err
+		}
+		after, err := before.Amend(sets, phases)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", entry.Name, err)
+		}
+		if differences := recipe.Diff(before, after); len(differences) > 0 {
+			if err := entry.mayChange(differences, children); err != nil {
+				return nil, err
+			}
+			changes[entry.Name], changed[entry.Name] = differences, after
+		} else if entry.Status.State == Finished {
+			continue
+		}
+		unfinished = append(unfinished, after)
+	}
+	if err := recipe.VerifyData(unfinished...); err != nil {
+		return nil, err
+	}
+	for _, entry := range g.Runs {
+		if after, ok := changed[entry.Name]; ok {
+			if err := entry.change(after, changes[entry.Name]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return changes, nil
+}
+
+func retrains(d recipe.Difference) bool { return !strings.HasPrefix(d.Key, "data.") }
+
+// mayChange refuses to change a run under its job, or under the later phases that have started from its checkpoint.
+func (e Entry) mayChange(differences []recipe.Difference, children map[string][]Entry) error {
+	if e.Status.State == Running {
+		return fmt.Errorf("%s is running: stop it before changing %s", e.Name, differences[0].Key)
+	}
+	i := slices.IndexFunc(differences, retrains)
+	if i < 0 {
+		return nil
+	}
+	if e.Status.Best != nil && slices.ContainsFunc(differences, func(d recipe.Difference) bool { return d.Key == "train.stop_on" }) {
+		return fmt.Errorf("%s: train.stop_on cannot change once a best checkpoint has been chosen by it: clone the run instead", e.Name)
+	}
+	for _, child := range children[e.Dir] {
+		if child.Status.Step > 0 || child.Status.State == Running {
+			return fmt.Errorf("%[1]s: %[2]s cannot change, since %[3]s has started from this run: name a phase, as in phase.%[4]s.%[2]s, or clone it",
+				e.Name, differences[i].Key, child.Name, child.Status.Labels.Phase)
+		}
+	}
+	return nil
+}
+
+// children gives, by the folder of their parent, the later phases in the runs folder that holds the group.
+func (g Group) children() map[string][]Entry {
+	runsDir := filepath.Dir(g.Dir)
+	if isExperiment(runsDir) {
+		runsDir = filepath.Dir(runsDir)
+	}
+	entries, _ := List(runsDir) // those that cannot be listed cannot be protected
+	children := map[string][]Entry{}
+	for _, entry := range entries {
+		if entry.Status.Parent != "" {
+			parent := entry.path(entry.Status.Parent)
+			children[parent] = append(children[parent], entry)
+		}
+	}
+	return children
+}
+
+func (r Run) change(after recipe.Resolved, differences []recipe.Difference) error {
+	return r.amend(func(status *Status) error {
+		var said []string
+		for _, d := range differences {
+			said = append(said, fmt.Sprintf("%s from %s to %s", d.Key, d.A, d.B))
+		}
+		message := "changed " + strings.Join(said, ", ")
+		if slices.ContainsFunc(differences, func(d recipe.Difference) bool { return strings.HasPrefix(d.Key, "decode.") }) {
+			// Outputs of the old search must not pass for the new one's.
+			for _, split := range after.HeldOut() {
+				if err := os.RemoveAll(r.path(splitsDir, split)); err != nil {
+					return err
+				}
+			}
+		}
+		if status.State == Finished && slices.ContainsFunc(differences, retrains) {
+			status.State, status.Reason = Stopped, message
+		}
+		events, err := openEvents(r.path(eventsFile))
+		if err != nil {
+			return err
+		}
+		defer events.Close()
+		if err := r.writeRecipe(after); err != nil {
+			return err
+		}
+		return appendEvent(events, Event{Kind: NoteEvent, Point: status.place(), Message: message})
+	})
+}
+
+// Delete removes the run or experiment. It refuses one that is running or queued, or that a run outside it continues.
+func (g Group) Delete() error {
+	children := g.children()
+	for _, entry := range g.Runs {
+		if state := entry.Run.Status().State; state.Active() {
+			return fmt.Errorf("%s is %s: stop it first", entry.Name, state)
+		}
+		for _, child := range children[entry.Dir] {
+			if filepath.Dir(child.Dir) != g.Dir {
+				return fmt.Errorf("%s continues %s: delete that first", child.Name, entry.Name)
+			}
+		}
+	}
+	// Out of sight first, so that no viewer or job meets half a run.
+	hidden := hiddenIn(filepath.Dir(g.Dir))
+	if err := os.Rename(g.Dir, hidden); err != nil {
+		return err
+	}
+	return os.RemoveAll(hidden)
+}
