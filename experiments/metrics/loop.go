@@ -9,13 +9,27 @@ import (
 // doubled words of Indic languages and a "very very very" fall short of that.
 const (
 	loopTurns = 3
-	loopSpan  = 16
+	loopSpan  = 18
 )
 
 // Loops reports whether output repeats itself as a stuck decoder does, in whole words or inside
 // one, while none of its references does.
 func Loops(output string, references ...string) bool {
 	return repeats(output) && !slices.ContainsFunc(references, repeats)
+}
+
+// CountLoops is how many of outputs loop. Each set of references has one line per output.
+func CountLoops(outputs []string, references ...[]string) (count int) {
+	lines := make([]string, len(references))
+	for i, output := range outputs {
+		for r, set := range references {
+			lines[r] = set[i]
+		}
+		if Loops(output, lines...) {
+			count++
+		}
+	}
+	return count
 }
 
 func repeats(line string) bool {

@@ -30,6 +30,23 @@ func All() []Metric { return []Metric{BLEU, ChrF, ChrFPlusPlus, TER, RIBES} }
 // ParseMetric reads a metric's name in any letter case.
 func ParseMetric(name string) (Metric, error) { return parseChoice("metric", name, All()) }
 
+// ParseMetrics reads a list of names, in which "all" stands for every metric.
+func ParseMetrics(names []string) ([]Metric, error) {
+	var chosen []Metric
+	for _, name := range names {
+		if strings.EqualFold(name, "all") {
+			chosen = append(chosen, All()...)
+			continue
+		}
+		metric, err := ParseMetric(name)
+		if err != nil {
+			return nil, err
+		}
+		chosen = append(chosen, metric)
+	}
+	return chosen, nil
+}
+
 func parseChoice[T ~string](kind, name string, choices []T) (T, error) {
 	if choice := T(strings.ToLower(name)); slices.Contains(choices, choice) {
 		return choice, nil
