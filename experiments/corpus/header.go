@@ -1,0 +1,85 @@
+package corpus
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/language"
+
+	"anuvad/experiments/indic"
+)
+
+// A role is what a column holds: a language's code, one of these, or "" for something that is not read.
+// The brackets keep them apart from any code.
+const (
+	sourceRole = "(source)"
+	targetRole = "(target)"
+	imageRole  = "(image)"
+)
+
+var boxRoles = [...]string{"(x)", "(y)", "(width)", "(height)"}
+
+var columnNames = map[string]string{
+	"source": sourceRole, "src": sourceRole, "input": sourceRole,
+	"target": targetRole, "tgt": targetRole, "trg": targetRole, "translation": targetRole, "reference": targetRole, "ref": targetRole,
+	"image": imageRole, "imageid": imageRole, "imageidx": imageRole, "img": imageRole, "imgid": imageRole,
+	"x": boxRoles[0], "y": boxRoles[1], "width": boxRoles[2], "w": boxRoles[2], "height": boxRoles[3], "h": boxRoles[3],
+	"id": "", "no": "", // a serial number far more often than Indonesian or Norwegian
+}
+
+// words splits a file or column name into its runs of letters, in lower case.
+func words(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+// languageNamed recognises the languages that the caller expects, the built-in ones by code or name, and ISO 639-1 codes.
+func languageNamed(name string, expected []string) (string, bool) {
+	if i := slices.IndexFunc(expected, func(code string) bool { return strings.EqualFold(code, name) }); i >= 0 {
+		return expected[i], true
+	}
+	if code, ok := indic.Code(name); ok {
+		return code, true
+	}
+	if len(name) != 2 {
+		return "", false
+	}
+	_, err := language.ParseBase(name)
+	return strings.ToLower(name), err == nil
+}
+
+// roleOf reads a column name such as "hi", "English Text", "ref2" or "image_id".
+func roleOf(cell string, expected []string) string {
+	cell = strings.Trim(cell, "\" \u00a0")
+	if slices.Contains(expected, cell) {
+		return cell
+	}
+	filler := func(word string) bool { return word == "text" || word == "sentence" || word == "caption" }
+	name := strings.Join(slices.DeleteFunc(words(cell), filler), "")
+	if role, ok := columnNames[name]; ok {
+		return role
+	}
+	if code, ok := languageNamed(name, expected); ok {
+		return code
+	}
+	return ""
+}
+
+func holdsText(role string) bool {
+	return role != "" && role != imageRole && !slices.Contains(boxRoles[:], role)
+}
+
+// headerRoles returns the role of each cell if the record is a header: it names text, and at least one thing more.
+// Two short words could be a pair of sentences, so one of the names must be more than some language's code.
+func headerRoles(r record, expected []string) ([]string, bool) {
+	roles := make([]string, r.filled())
+	named, certain := map[string]bool{}, false
+	for i := range roles {
+		if role := roleOf(r.cells[i], expected); role != "" {
+			_, builtIn := indic.ScriptOf(role)
+			roles[i], named[role] = role, true
+			certain = certain || builtIn || role[0] == '(' || slices.Contains(expected, role)
+		}
+	}
+	return roles, certain && len(named) >= 2 && slices.ContainsFunc(roles, holdsText)
+}

@@ -1,0 +1,199 @@
+package corpus
+
+import (
+	"fmt"
+	"image"
+	"strconv"
+	"strings"
+
+	"anuvad/experiments/indic"
+	"anuvad/experiments/scenes"
+	"anuvad/experiments/textfile"
+)
+
+const english = "en"
+
+// Row is one sentence with its translation, both exactly as the file has them.
+type Row struct {
+	Source, Target string
+	More           []string        // further references
+	Line           int             // in the file, from 1
+	Image          string          // the photo's id, if any
+	Box            image.Rectangle // empty if there is none, or it is bad
+}
+
+// Fault is a kind of bad row.
+type Fault string
+
+// The faults.
+const (
+	BadColumns  Fault = "columns"
+	BadBox      Fault = "box"
+	BlankText   Fault = "blank"
+	WrongScript Fault = "script"
+)
+
+// Problem is something wrong with one row. Nothing is ever repaired.
+type Problem struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Fault   Fault  `json:"fault"`
+	Detail  string `json:"detail"`
+	Skipped bool   `json:"skipped"` // the row is left out, which happens only to training data
+}
+
+func (p Problem) String() string { return fmt.Sprintf("%s, line %d: %s", p.File, p.Line, p.Detail) }
+
+// Set is a whole Source, read in one direction.
+type Set struct {
+	Rows     []Row
+	Problems []Problem
+}
+
+// Sources lists the text to translate.
+func (s Set) Sources() []string {
+	sources := make([]string, len(s.Rows))
+	for i, row := range s.Rows {
+		sources[i] = row.Source
+	}
+	return sources
+}
+
+// References has one list for each reference, each as long as Rows. Ask the Source whether it has any.
+func (s Set) References() [][]string {
+	var references [][]string
+	for i, row := range s.Rows {
+		for j, text := range append([]string{row.Target}, row.More...) {
+			if j == len(references) {
+				references = append(references, make([]string, len(s.Rows)))
+			}
+			references[j][i] = text
+		}
+	}
+	return references
+}
+
+// Load reads the whole source.
+func (s Source) Load(d Direction) (Set, error) {
+	var set Set
+	keep := func(row Row) error {
+		set.Rows = append(set.Rows, row)
+		return nil
+	}
+	if err := s.Each(d, keep, func(p Problem) { set.Problems = append(set.Problems, p) }); err != nil {
+		return Set{}, err
+	}
+	return set, nil
+}
+
+// Each calls visit with every row in file order, in constant memory, and report (which may be nil) with every problem.
+// Both directions give the same rows. Training data loses the rows that are unusable; other splits keep every row, and
+// fail at one whose columns cannot be told apart. An error from visit ends the reading and is returned as it is.
+func (s Source) Each(d Direction, visit func(Row) error, report func(Problem)) error {
+	if err := s.Validate(); err != nil {
+		return err
+	}
+	if !s.Serves(d) {
+		return fmt.Errorf("corpus %s has no %s pairs", s, d)
+	}
+	if report == nil {
+		report = func(Problem) {}
+	}
+	if d.From != s.Languages[0] {
+		forward := visit
+		visit = func(row Row) error {
+			row.Source, row.Target, row.More = row.Target, row.Source, nil
+			return forward(row)
+		}
+	}
+	if s.HoldOut != nil {
+		return s.eachHeld(visit, report)
+	}
+	return s.read(visit, report)
+}
+
+// A reader passes on the rows of one Source, in its own direction, once they have been checked.
+type reader struct {
+	Source
+	visit         func(Row) error
+	report        func(Problem)
+	kept, skipped int
+	firstSkipped  Problem
+}
+
+func (s Source) read(visit func(Row) error, report func(Problem)) error {
+	r := &reader{Source: s, visit: visit, report: report}
+	readers := map[Format]func() error{Lines: r.readLines, Table: r.readTable, VisualGenome: r.readTable, Generated: r.readScenes}
+	switch err := readers[s.Format](); {
+	case err != nil:
+		return err
+	case r.skipped > r.kept:
+		return fmt.Errorf("corpus %s: %d of %d rows are unusable, so check its files and the order of its languages; the first is %s",
+			s, r.skipped, r.skipped+r.kept, r.firstSkipped)
+	case r.kept == 0:
+		return fmt.Errorf("corpus %s: no rows in %s", s, s.origin())
+	}
+	return nil
+}
+
+func (r *reader) readLines() error {
+	return textfile.EachAligned(r.paths(), func(line int, texts []string) error { return r.accept(newRow(line, texts)) })
+}
+
+func newRow(line int, texts []string) Row {
+	row := Row{Source: texts[0], Line: line}
+	if len(texts) > 1 {
+		row.Target, row.More = texts[1], append([]string(nil), texts[2:]...)
+	}
+	return row
+}
+
+func (r *reader) readScenes() error {
+	d := r.Direction()
+	for i, scene := range scenes.Generate(r.Seed, r.Split) {
+		r.kept++
+		row := Row{Source: scene.Caption(d.From), Target: scene.Caption(d.To), Line: i + 1, Image: strconv.Itoa(scene.ID), Box: scene.Box()}
+		if err := r.visit(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// accept passes a row on, unless it is training data with a side that would teach the wrong thing. Latin text on the
+// Indic side is no fault: names and signs are often left as they are.
+func (r *reader) accept(row Row) error {
+	texts := [2]string{row.Source, row.Target}
+	for side, language := range r.Languages {
+		p := Problem{File: r.Files[min(side, len(r.Files)-1)], Line: row.Line}
+		switch text := texts[side]; {
+		case strings.TrimSpace(text) == "":
+			p.Fault, p.Detail = BlankText, fmt.Sprintf("the %s side is blank", indic.Name(language))
+		case language == english && indic.HasIndic(text):
+			script := indic.MainScript(strings.TrimLeftFunc(text, func(r rune) bool { return !indic.HasIndic(string(r)) }))
+			if script == "" {
+				continue // only digits or a danda
+			}
+			p.Fault, p.Detail = WrongScript, "the English side has Indic letters"
+			p.Skipped = indic.WrongScript(text, english)
+		default:
+			continue
+		}
+		if r.Split == Train && (p.Skipped || p.Fault == BlankText) {
+			r.skip(p)
+			return nil
+		}
+		p.Skipped = false
+		r.report(p)
+	}
+	r.kept++
+	return r.visit(row)
+}
+
+func (r *reader) skip(p Problem) {
+	p.Skipped = true
+	if r.skipped++; r.skipped == 1 {
+		r.firstSkipped = p
+	}
+	r.report(p)
+}

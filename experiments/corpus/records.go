@@ -1,0 +1,137 @@
+package corpus
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"anuvad/experiments/textfile"
+)
+
+// A dialect says how a table's lines split into cells.
+type dialect struct {
+	separator rune
+	quoted    bool // as in CSV; the published tab-separated corpora mean their quotes literally
+}
+
+// A record is a row of a table that is not empty.
+type record struct {
+	line  int
+	cells []string
+}
+
+func blank(cell string) bool { return strings.TrimSpace(cell) == "" }
+
+// filled is the number of cells up to the last that is not blank.
+func (r record) filled() int {
+	n := len(r.cells)
+	for n > 0 && blank(r.cells[n-1]) {
+		n--
+	}
+	return n
+}
+
+// eachRecord calls visit with the records that start at or after a line.
+func (d dialect) eachRecord(path string, firstLine int, visit func(record) error) error {
+	lines, err := textfile.Open(path)
+	if err != nil {
+		return err
+	}
+	defer lines.Close()
+	for lines.Line() < firstLine-1 && lines.Scan() {
+		continue
+	}
+	next := d.splitter(path, lines)
+	for {
+		r, err := next()
+		switch {
+		case lines.Err() != nil:
+			return lines.Err()
+		case errors.Is(err, io.EOF):
+			return nil
+		case err == nil && r.filled() > 0:
+			err = visit(r)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (d dialect) splitter(path string, lines *textfile.Scanner) func() (record, error) {
+	if !d.quoted {
+		return func() (record, error) {
+			if !lines.Scan() {
+				return record{}, io.EOF
+			}
+			return record{lines.Line(), strings.Split(lines.Text(), string(d.separator))}, nil
+		}
+	}
+	skipped, feed := lines.Line(), &lineFeed{lines: lines}
+	parser := csv.NewReader(feed)
+	parser.Comma, parser.FieldsPerRecord = d.separator, -1
+	return func() (record, error) {
+		cells, err := parser.Read()
+		if bad := (*csv.ParseError)(nil); errors.As(err, &bad) {
+			return record{}, fmt.Errorf("%s, line %d: %w; put the cell in quotes and double the quotes inside it", path, skipped+bad.StartLine, bad.Err)
+		} else if err != nil {
+			return record{}, err
+		}
+		for i, cell := range cells {
+			cells[i] = strings.ReplaceAll(cell, "\n", " ") // a sentence is one line wherever it is written next
+		}
+		line, _ := parser.FieldPos(0)
+		return record{skipped + line, cells}, nil
+	}
+}
+
+// lineFeed hands decoded lines to the CSV parser.
+type lineFeed struct {
+	lines   *textfile.Scanner
+	pending string
+}
+
+func (f *lineFeed) Read(buffer []byte) (int, error) {
+	if f.pending == "" {
+		if !f.lines.Scan() {
+			return 0, io.EOF
+		}
+		f.pending = f.lines.Text() + "\n"
+	}
+	n := copy(buffer, f.pending)
+	f.pending = f.pending[n:]
+	return n, nil
+}
+
+var errEnough = errors.New("enough records")
+
+// sample returns a table's first records, and whatever stopped it short of them.
+func (d dialect) sample(path string) ([]record, error) {
+	const size = 200
+	var records []record
+	err := d.eachRecord(path, 1, func(r record) error {
+		if records = append(records, r); len(records) == size {
+			return errEnough
+		}
+		return nil
+	})
+	if errors.Is(err, errEnough) {
+		err = nil
+	}
+	return slices.Clip(records), err
+}
+
+// unquote undoes the quoting that a CSV writer gives a cell with a quote in it, and leaves any other cell alone.
+func unquote(cell string) string {
+	if len(cell) < 2 || cell[0] != '"' || cell[len(cell)-1] != '"' {
+		return cell
+	}
+	inner := cell[1 : len(cell)-1]
+	if pairs := strings.Count(inner, `""`); pairs == 0 || 2*pairs != strings.Count(inner, `"`) {
+		return cell
+	}
+	return strings.ReplaceAll(inner, `""`, `"`)
+}

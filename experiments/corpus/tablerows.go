@@ -1,0 +1,85 @@
+package corpus
+
+import (
+	"fmt"
+	"image"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+func (r *reader) readTable() error {
+	t, err := inspectTable(r.Files[0], r.Languages)
+	if err != nil {
+		return err
+	}
+	columns, err := t.columnsFor(r.Languages)
+	if err != nil {
+		return err
+	}
+	var boxColumns [len(boxRoles)]int
+	for i, role := range boxRoles {
+		boxColumns[i] = slices.Index(t.roles, role)
+	}
+	imageColumn, hasBox := slices.Index(t.roles, imageRole), !slices.Contains(boxColumns[:], -1)
+	needed := max(slices.Max(columns), slices.Max(boxColumns[:]), imageColumn) + 1
+	texts := make([]string, len(columns))
+
+	return t.eachRecord(t.path, t.firstLine, func(rec record) error {
+		if len(rec.cells) < needed || rec.filled() > len(t.roles) {
+			return r.badColumns(t, rec)
+		}
+		for i, column := range columns {
+			if texts[i] = rec.cells[column]; t.header && !t.quoted {
+				texts[i] = unquote(texts[i]) // a header is the mark of a program that wrote CSV with tabs
+			}
+		}
+		row := newRow(rec.line, texts)
+		if imageColumn >= 0 {
+			row.Image = strings.TrimSpace(rec.cells[imageColumn])
+		}
+		if hasBox {
+			var fault string
+			if row.Box, fault = readBox(rec, boxColumns); fault != "" {
+				r.report(Problem{File: t.path, Line: rec.line, Fault: BadBox, Detail: fault})
+			}
+		}
+		return r.accept(row)
+	})
+}
+
+func (r *reader) badColumns(t *table, rec record) error {
+	detail := fmt.Sprintf("expected %d columns, found %d", len(t.roles), rec.filled())
+	p := Problem{File: t.path, Line: rec.line, Fault: BadColumns, Detail: detail}
+	if r.Split != Train {
+		return fmt.Errorf("%s; mend the row, or delete it if it is a title: leaving out a %s row would change the scores", p, r.Split)
+	}
+	r.skip(p)
+	return nil
+}
+
+// readBox returns the box, or says what is wrong with it.
+func readBox(rec record, columns [len(boxRoles)]int) (image.Rectangle, string) {
+	var values [len(boxRoles)]int
+	for i, column := range columns {
+		name, cell := strings.Trim(boxRoles[i], "()"), rec.cells[column]
+		value, ok := wholeNumber(cell)
+		switch isSize := i >= 2; {
+		case blank(cell):
+			return image.Rectangle{}, "the box has no " + name
+		case !ok:
+			return image.Rectangle{}, fmt.Sprintf("the box's %s is not a whole number: %.40q", name, cell)
+		case value < 0 || value == 0 && isSize:
+			return image.Rectangle{}, fmt.Sprintf("the box's %s is %d", name, value)
+		}
+		values[i] = value
+	}
+	return image.Rect(values[0], values[1], values[0]+values[2], values[1]+values[3]), ""
+}
+
+// wholeNumber also takes 12.0, which is how a data frame writes a column of integers that has a gap.
+func wholeNumber(cell string) (int, bool) {
+	whole, fraction, _ := strings.Cut(strings.TrimSpace(cell), ".")
+	n, err := strconv.ParseInt(whole, 10, 32)
+	return int(n), err == nil && (fraction == "" || fraction == "0" || fraction == "00")
+}
