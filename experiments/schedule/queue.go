@@ -1,0 +1,157 @@
+package schedule
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"time"
+
+	"anuvad/experiments/run"
+)
+
+// rescan is how often a queue looks for runs that others have queued, stopped or finished.
+const rescan = time.Second
+
+// queue trains whichever of a group's runs are marked as queued. Since the marks are its only state, a resume can
+// hand more runs to a queue that is already working.
+type queue struct {
+	runs    []run.Entry // in the order of starting
+	pool    *pool
+	atOnce  bool
+	working map[string]bool // by folder
+	ended   chan run.Run
+}
+
+// RunQueue trains the queued runs of the run or experiment in dir, and returns when none is left. It writes to ready
+// once they are sure to be taken, by this queue or by one that was there first. When ctx ends, all of them stop.
+func RunQueue(ctx context.Context, dir, device string, ready io.Writer) error {
+	lock, err := run.LockQueue(dir)
+	if errors.Is(err, run.ErrBusy) {
+		_, err = fmt.Fprintln(ready)
+		return err
+	} else if err != nil {
+		return err
+	}
+	defer lock.Close()
+	group, err := run.Find("", dir)
+	if err != nil {
+		return err
+	}
+	q := queue{runs: longestChainsFirst(group.Runs), atOnce: !group.Experiment, working: map[string]bool{}, ended: make(chan run.Run)}
+	if q.pool, err = openPool(ctx, device); err != nil {
+		return err
+	}
+	if _, err := fmt.Fprintln(ready); err != nil {
+		return err
+	}
+	err = q.drain(ctx)
+	q.pool.passTurn()
+	reason := "its queue was told to end"
+	if err != nil {
+		reason = "its queue failed: " + err.Error()
+	}
+	for _, entry := range q.runs {
+		if !q.working[entry.Dir] && isOurs(entry.Run.Status()) {
+			err = errors.Join(err, withdraw(entry.Run, reason))
+		}
+	}
+	for range q.working {
+		<-q.ended
+	}
+	return err
+}
+
+func isOurs(status run.Status) bool { return status.State == run.Queued && status.SlurmJob == "" }
+
+func (q *queue) drain(ctx context.Context) error {
+	var ready []run.Entry
+	var scanned time.Time
+	for ctx.Err() == nil {
+		if time.Since(scanned) >= rescan {
+			var blocked int
+			if ready, blocked = q.scan(); len(ready)+blocked+len(q.working) == 0 {
+				return nil
+			}
+			scanned = time.Now()
+		}
+		pause := rescan
+		if len(ready) == 0 {
+			q.pool.passTurn()
+		} else {
+			taken, err := q.launch(ctx, ready[0].Run)
+			if err != nil {
+				return err
+			}
+			if pause = devicePoll; taken {
+				ready = ready[1:]
+			}
+		}
+		select {
+		case r := <-q.ended:
+			delete(q.working, r.Dir)
+			scanned = time.Time{}
+		case <-time.After(pause):
+		case <-ctx.Done():
+		}
+	}
+	return nil
+}
+
+// scan returns the runs that could start now, and counts those that wait for an earlier phase.
+func (q *queue) scan() (ready []run.Entry, blocked int) {
+	for _, entry := range q.runs {
+		if q.working[entry.Dir] || !isOurs(entry.Run.Status()) {
+			continue
+		}
+		parent, parentState := parentDir(entry), run.Finished
+		if parent != "" {
+			parentState = run.Run{Dir: parent}.Status().State
+		}
+		switch {
+		case parentState == run.Finished:
+			ready = append(ready, entry)
+		case parentState.Active() || q.working[parent]:
+			blocked++
+		default:
+			report(entry.Run, withdraw(entry.Run, orphaned(parent)))
+		}
+	}
+	return ready, blocked
+}
+
+// launch starts r if there is a device for it, and reports whether r has left the queue.
+func (q *queue) launch(ctx context.Context, r run.Run) (bool, error) {
+	if !isOurs(r.Status()) {
+		return true, nil
+	}
+	resolved, err := r.Recipe()
+	if err != nil {
+		report(r, r.Mark(run.Failed, err.Error()))
+		return true, nil
+	}
+	var on lease
+	if q.atOnce {
+		on, _ = q.pool.takeFree(resolved.Train.Threads) // its locks are only a courtesy to queues
+	} else {
+		var ok bool
+		if on, ok, err = q.pool.takeInTurn(resolved.Train.Threads); !ok {
+			return false, err
+		}
+		log.Printf("%s starts on %s", r.Name, on.device)
+	}
+	q.working[r.Dir] = true
+	go func() {
+		report(r, supervise(ctx, r, on))
+		q.ended <- r
+	}()
+	return true, nil
+}
+
+// report logs what went wrong with one run, which must not stop the others.
+func report(r run.Run, err error) {
+	if err != nil {
+		log.Printf("%s: %v", r.Name, err)
+	}
+}
