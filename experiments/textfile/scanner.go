@@ -1,4 +1,4 @@
-// Package textfile reads text files as people save them, and makes their text safe to print.
+// Package textfile reads text files as people save them.
 //
 // A file is UTF-8, or UTF-16 with a byte-order mark, and is gzipped if its name ends in .gz. Only a line feed ends a
 // line, so a stray carriage return or U+2028 never shifts one file against another.
