@@ -30,6 +30,9 @@ func rootCommand() *cobra.Command {
 	root.PersistentFlags().String("runs", "", "Folder of runs (default $ANUVAD_RUNS, else ./runs)")
 	for _, command := range []func() *cobra.Command{
 		// One command a line.
+		dataCommand,
+		initCommand,
+		runsCommand,
 		scoreCommand,
 	} {
 		root.AddCommand(command())

@@ -3,6 +3,7 @@ package recipe
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -124,11 +125,20 @@ func anchor(value any, dir string) any {
 		}
 		return anchored
 	case string:
-		if value != "" && !filepath.IsAbs(value) {
+		if value = ExpandHome(value); value != "" && !filepath.IsAbs(value) {
 			return filepath.Join(dir, value)
 		}
+		return value
 	}
 	return value
+}
+
+// ExpandHome reads a leading ~/ as a shell would have, for paths that never passed through one.
+func ExpandHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+		return filepath.Join(home, path[2:])
+	}
+	return path
 }
 
 // override applies key=value settings whose paths start from dir. A setting for the whole recipe replaces the phases'
@@ -198,6 +208,17 @@ func isComma(r rune) bool { return r == ',' }
 // SplitSets parts a typed line of key=value settings at the spaces outside brackets and quotes.
 func SplitSets(line string) []string {
 	return splitOutside(line, func(r rune) bool { return r == ' ' })
+}
+
+// JoinSets is the line that SplitSets takes apart.
+func JoinSets(sets []string) string {
+	sets = slices.Clone(sets)
+	for i, assignment := range sets {
+		if key, value, _ := strings.Cut(assignment, "="); len(SplitSets(assignment)) > 1 {
+			sets[i] = strings.TrimSpace(key) + "=" + strconv.Quote(strings.TrimSpace(value))
+		}
+	}
+	return strings.Join(sets, " ")
 }
 
 // splitOutside splits at the separators that are outside brackets and quotes, and drops blank parts.

@@ -15,7 +15,8 @@ type History struct {
 // Batch is the part of a log that one call of Reader.Next read.
 type Batch struct {
 	History
-	More bool // the log goes on: call Next again at once
+	All  []Event // every event but the steps, in the order written, rewound ones too
+	More bool    // the log goes on: call Next again at once
 
 	restarted bool // the log was replaced
 	rewound   bool
@@ -73,13 +74,16 @@ func (h *History) rewind(step int) {
 }
 
 func (b *Batch) add(e Event) {
-	switch e.Kind {
-	case StepEvent:
+	if e.Kind == StepEvent {
 		b.Steps = append(b.Steps, e.Point)
+		return
+	}
+	if e.Kind == EpochEvent && e.Scores == nil {
+		e.Scores = &Scores{}
+	}
+	b.All = append(b.All, e)
+	switch e.Kind {
 	case EpochEvent:
-		if e.Scores == nil {
-			e.Scores = &Scores{}
-		}
 		b.addEpoch(e)
 	case ResumeEvent:
 		b.rewind(e.Step)

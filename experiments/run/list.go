@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,6 +29,9 @@ type Group struct {
 	Experiment bool    `json:"experiment"`
 	Runs       []Entry `json:"runs"` // in the plan's order, parents first
 }
+
+// Group is the run on its own.
+func (e Entry) Group() Group { return Group{Name: e.Name, Dir: e.Dir, Runs: []Entry{e}} }
 
 // List returns every run in runsDir: the newest run or experiment first, and an experiment's runs together and in
 // order. It reads only status files. A folder that does not exist has no runs.
@@ -79,8 +83,7 @@ func openGroup(dir string) (Group, bool) {
 		if err != nil || !r.isRun() {
 			return group, false
 		}
-		group.Name, group.Runs = r.Name, []Entry{{r, r.experiment(), r.Status()}}
-		return group, true
+		return r.Entry(r.Status()).Group(), true
 	}
 	dirs, _ := foldersIn(dir) // one that cannot be read has no runs to show
 	for _, dir := range dirs {
@@ -101,11 +104,10 @@ func (r Run) isRun() bool {
 	return err == nil
 }
 
-func (r Run) experiment() string {
-	if experiment, _, ok := strings.Cut(r.Name, "/"); ok {
-		return experiment
-	}
-	return ""
+// Entry is the run with a status.
+func (r Run) Entry(status Status) Entry {
+	experiment, _ := path.Split(r.Name)
+	return Entry{r, strings.TrimSuffix(experiment, "/"), status}
 }
 
 // Find opens the run or experiment that name stands for: a name in runsDir, or else a path.
@@ -194,17 +196,21 @@ func (g Group) Best(direction corpus.Direction) (Entry, error) {
 	if !g.Experiment {
 		return g.Runs[0], nil
 	}
-	var best Entry
-	top := -1.0
-	for _, entry := range g.Runs {
-		if bleu, ok := entry.Status.DevBLEU(direction); ok && bleu > top {
-			best, top = entry, bleu
-		}
-	}
-	if top < 0 {
+	best, _, ok := g.Leader(direction)
+	if !ok {
 		return Entry{}, fmt.Errorf("no run of %s has a checkpoint for %s yet", g.Name, direction)
 	}
 	return best, nil
+}
+
+// Leader is the first of the runs with the highest dev BLEU in a direction, if any has been validated. It does no I/O.
+func (g Group) Leader(direction corpus.Direction) (leader Entry, top float64, found bool) {
+	for _, entry := range g.Runs {
+		if bleu, ok := entry.Status.DevBLEU(direction); ok && (!found || bleu > top) {
+			leader, top, found = entry, bleu, true
+		}
+	}
+	return leader, top, found
 }
 
 // DevBLEU is the best checkpoint's score in a direction, if the run learns it and has been validated.

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"strconv"
+	"strings"
 )
 
 // batchBytes bounds one read of the log, and so the length of an event.
@@ -108,4 +109,28 @@ func parseStep(line []byte) (point Point, ok bool) {
 		}
 	}
 	return point, err == nil && !more
+}
+
+// logTailBytes is how much of the engine's log a viewer is given.
+const logTailBytes = 256 << 10
+
+// LogTail returns the last lines of the engine's log, which may not exist yet.
+func (r Run) LogTail() ([]string, error) {
+	file, err := os.Open(r.LogPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	start := max(0, info.Size()-logTailBytes)
+	text, err := io.ReadAll(io.NewSectionReader(file, start, logTailBytes))
+	if start > 0 {
+		_, text, _ = bytes.Cut(text, []byte{'\n'})
+	}
+	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' }), err
 }

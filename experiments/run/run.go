@@ -137,3 +137,13 @@ func readJSON(path string, value any) error {
 	}
 	return nil
 }
+
+// Diff lists what differs between the recipes of two runs.
+func Diff(a, b Run) ([]recipe.Difference, error) {
+	first, err := a.Recipe()
+	if err != nil {
+		return nil, err
+	}
+	second, err := b.Recipe()
+	return recipe.Diff(first, second), err
+}

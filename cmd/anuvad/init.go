@@ -1,0 +1,65 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"anuvad/experiments/recipe"
+)
+
+func initCommand() *cobra.Command {
+	long := "Write a commented recipe to edit. It never replaces a file. The built-in recipes:\n"
+	for _, name := range recipe.Names() {
+		long += fmt.Sprintf("\n%-14s %s", name, recipe.Describe(name))
+	}
+	cmd := &cobra.Command{
+		Use:   "init [RECIPE]",
+		Short: "Write a commented recipe to edit",
+		Long:  long,
+		Example: `  anuvad init --data hindi-visual-genome
+  anuvad init tag-setups --output study.toml`,
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: recipe.Names(),
+	}
+	data := cmd.Flags().String("data", "", "Folder of data to name in the recipe")
+	output := cmd.Flags().StringP("output", "o", "", "File to write, or - for standard output (default RECIPE.toml)")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		name := "vg-paper"
+		if len(args) > 0 {
+			name = args[0]
+		}
+		text, err := recipe.Template(name, *data)
+		if err != nil {
+			return err
+		}
+		switch *output {
+		case "-":
+			_, err := io.WriteString(cmd.OutOrStdout(), text)
+			return err
+		case "":
+			*output = name + ".toml"
+		}
+		if err := writeNewFile(*output, text); err != nil {
+			return err
+		}
+		notef(cmd, "Wrote %[1]s. Edit it, then: anuvad train %[1]s", *output)
+		return nil
+	}
+	return cmd
+}
+
+func writeNewFile(path, text string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s already exists: name another file with --output", path)
+	} else if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
+}

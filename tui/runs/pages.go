@@ -1,0 +1,186 @@
+package runs
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"anuvad/experiments/recipe"
+	"anuvad/experiments/run"
+	"anuvad/themes"
+	"anuvad/tui/screen"
+)
+
+// recipePage is one run's recipe, or what differs between two.
+type recipePage struct {
+	names []string
+	rows  []recipe.Difference
+	list  screen.List
+}
+
+// showRecipes compares the two marked runs, or the one marked with the cursor's, or else shows the cursor's alone.
+func (m *Model) showRecipes() {
+	var runs []run.Run
+	for _, r := range m.chosen() {
+		runs = append(runs, r.Run)
+	}
+	if at := m.at(); len(runs) == 1 && !at.Experiment && at.Dir != runs[0].Dir {
+		runs = append(runs, at.Runs[0].Run)
+	}
+	if len(runs) > 2 {
+		m.host.Say("Mark two runs with space to see how their recipes differ.")
+		return
+	}
+	screen.Load(m.host, func() (*recipePage, error) { return loadRecipes(runs) }, func(page *recipePage, err error) {
+		if m.host.Fail(err); err == nil {
+			m.page = page
+		}
+	})
+}
+
+func loadRecipes(runs []run.Run) (page *recipePage, err error) {
+	page = &recipePage{names: []string{runs[0].Name}}
+	if len(runs) == 2 {
+		page.names = append(page.names, runs[1].Name)
+		page.rows, err = run.Diff(runs[0], runs[1])
+		return page, err
+	}
+	resolved, err := runs[0].Recipe()
+	for _, value := range resolved.Values() {
+		if value.Text != "" {
+			page.rows = append(page.rows, recipe.Difference{Key: value.Key, A: value.Text})
+		}
+	}
+	return page, err
+}
+
+func (p *recipePage) keys() []screen.Key { return p.list.Keys() }
+
+func (p *recipePage) draw(c *screen.Canvas) {
+	if len(p.rows) == 0 {
+		c.Notice("No difference", strings.Join(p.names, " and ")+" have the same settings and data.")
+		return
+	}
+	c = c.Sub(1, 0, c.W-2, c.H)
+	keyWidth := len(slices.MaxFunc(p.rows, func(a, b recipe.Difference) int { return len(a.Key) - len(b.Key) }).Key)
+	layout := []screen.Column{{Title: "Key", Width: min(keyWidth, c.W/3)}}
+	for _, name := range p.names {
+		layout = append(layout, screen.Column{Title: name, Width: 4, Grow: true})
+	}
+	columns := screen.FitColumns(c.W, layout...)
+	columns.Header(c)
+	height := max(1, c.H-6)
+	p.list.Draw(c.Sub(0, 1, c.W, height), len(p.rows), func(line *screen.Canvas, i int) {
+		cells := []screen.Span{{Text: p.rows[i].Key, Style: c.Theme.Muted}}
+		for side, text := range p.sides(i) {
+			cells = append(cells, screen.Span{Text: text, Style: p.style(c.Theme, side)})
+		}
+		columns.Draw(line, cells...)
+	})
+	// Paths are longer than a column, so the cursor's values are repeated in full.
+	c.Rule(height+1, p.rows[p.list.Cursor].Key)
+	y := height + 2
+	for side, text := range p.sides(p.list.Cursor) {
+		y += c.Paragraph(y, p.style(c.Theme, side), text)
+	}
+}
+
+func (p *recipePage) sides(i int) []string {
+	return []string{cmp.Or(p.rows[i].A, "-"), cmp.Or(p.rows[i].B, "-")}[:len(p.names)]
+}
+
+func (p *recipePage) style(theme *themes.Theme, side int) themes.Style {
+	if len(p.names) == 1 {
+		return themes.Style{}
+	}
+	return theme.Series(side)
+}
+
+// logPage follows a run's events and then what its engine printed.
+type logPage struct {
+	host    *screen.Host
+	run     run.Run
+	reader  *run.Reader
+	events  []logLine
+	printed []string
+	loading bool
+	list    screen.List
+}
+
+type logLine struct {
+	text string
+	kind run.Kind
+	bad  bool
+}
+
+func (m *Model) showLog() {
+	at := m.at()
+	if at.Experiment {
+		m.host.Say("Each run has its own log: move to one.")
+		return
+	}
+	page := &logPage{host: m.host, run: at.Runs[0].Run, reader: at.Runs[0].Events()}
+	m.page = page
+	page.load()
+}
+
+func (p *logPage) load() {
+	if p.loading {
+		return
+	}
+	p.loading = true
+	p.host.Go(func() func() {
+		batch, readErr := p.reader.Next()
+		printed, printedErr := p.run.LogTail()
+		return func() {
+			following := p.list.Cursor >= p.length()-1
+			p.loading, p.printed = false, printed
+			p.add(batch)
+			if p.list.SetLength(p.length()); following {
+				p.list.Move(p.length())
+			}
+			if p.host.Fail(cmp.Or(readErr, printedErr)); batch.More {
+				p.load()
+			}
+		}
+	})
+}
+
+// add keeps what a resume rewound, since a log tells what happened.
+func (p *logPage) add(batch run.Batch) {
+	if step, ok := batch.Rewind(); ok && step < 0 {
+		p.events = nil
+	}
+	for _, e := range batch.All {
+		p.events = append(p.events, logLine{
+			text: fmt.Sprintf("%s  %s", e.Time.Local().Format("2 Jan 15:04:05"), e), kind: e.Kind,
+			bad: e.Kind == run.NaNEvent || e.State == run.Failed,
+		})
+	}
+}
+
+func (p *logPage) length() int { return len(p.events) + len(p.printed) }
+
+func (p *logPage) keys() []screen.Key { return p.list.Keys() }
+
+func (p *logPage) draw(c *screen.Canvas) {
+	c.Rule(0, "Log of "+p.run.Name)
+	if p.length() == 0 && !p.loading {
+		c.Below(1).Notice("Nothing logged yet", "Lines appear here once the run starts.")
+	}
+	c = c.Sub(1, 1, c.W-2, c.H-1)
+	sentence := func(i int) screen.Sentence {
+		if i >= len(p.events) {
+			return screen.Sentence{Label: screen.Plain(c.Theme.Muted, "engine"), Spans: screen.Plain(themes.Style{}, p.printed[i-len(p.events)]), MaxLines: 8}
+		}
+		line, style := p.events[i], themes.Style{}
+		if line.bad {
+			style = c.Theme.Bad
+		} else if line.kind != run.EpochEvent {
+			style = c.Theme.Accent
+		}
+		return screen.Sentence{Spans: screen.Plain(style, line.text), MaxLines: 8}
+	}
+	p.list.DrawTall(c, p.length(), func(i int) int { return c.SentenceHeight(sentence(i)) }, func(item *screen.Canvas, i int) { item.Sentence(0, sentence(i)) })
+}
