@@ -16,6 +16,7 @@ const (
 	sourceRole = "(source)"
 	targetRole = "(target)"
 	imageRole  = "(image)"
+	serialRole = "(serial)"
 )
 
 var boxRoles = [...]string{"(x)", "(y)", "(width)", "(height)"}
@@ -25,7 +26,7 @@ var columnNames = map[string]string{
 	"target": targetRole, "tgt": targetRole, "trg": targetRole, "translation": targetRole, "reference": targetRole, "ref": targetRole,
 	"image": imageRole, "imageid": imageRole, "imageidx": imageRole, "img": imageRole, "imgid": imageRole,
 	"x": boxRoles[0], "y": boxRoles[1], "width": boxRoles[2], "w": boxRoles[2], "height": boxRoles[3], "h": boxRoles[3],
-	"id": "", "no": "", // a serial number far more often than Indonesian or Norwegian
+	"index": serialRole, "id": serialRole, "no": serialRole, // far more often than Indonesian or Norwegian
 }
 
 // words splits a file or column name into its runs of letters, in lower case.
@@ -66,7 +67,7 @@ func roleOf(cell string, expected []string) string {
 }
 
 func holdsText(role string) bool {
-	return role != "" && role != imageRole && !slices.Contains(boxRoles[:], role)
+	return role != "" && role != imageRole && role != serialRole && !slices.Contains(boxRoles[:], role)
 }
 
 // headerRoles returns the role of each cell if the record is a header: it names text, and at least one thing more.

@@ -9,33 +9,51 @@ import (
 	"anuvad/experiments/indic"
 )
 
-// languages lists the language of each column of text, in order: from the header, or else from the column's script.
-// Expected languages are preferred to those in the file's name.
+// languages lists the language of each column of text, in order: from the header, or else from the column's script
+// and the pair that the file's name gives or the caller expects.
 func (t *table) languages(expected []string) ([]string, error) {
-	candidates := slices.Concat(expected, languagesIn(t.path))
+	unclear := fmt.Errorf("%s: cannot tell the languages of its columns; %s", t.path, nameTheColumns)
+	pair := expected
+	if d, ok := directionIn(t.path); ok {
+		pair = []string{d.From, d.To}
+	}
 	var found []string
+	guessed := false
 	for column, role := range t.roles {
 		if !holdsText(role) || slices.Index(t.roles, role) < column {
 			continue
 		}
-		language := role
 		if role == sourceRole || role == targetRole {
-			language = identify(t.sampleText(column), candidates)
+			text := t.sampleText(column)
+			if indic.MainScript(text) == "" && len(t.roles) > 1 {
+				return nil, unclear // numbers, not sentences
+			}
+			role, guessed = identify(text, slices.Concat(languagesIn(t.path), pair)), true
 		}
-		found = append(found, language)
+		found = append(found, role)
 	}
-	if len(found) == 2 && (found[0] == found[1] || slices.Contains(found, "")) {
-		// The scripts do not settle it, as with English and German; a name like train.en-de.tsv does.
-		if d, ok := directionIn(t.path); ok {
-			return []string{d.From, d.To}, nil
-		}
-		if len(expected) == 2 {
-			return expected, nil
-		}
-	} else if len(found) == 1 || !slices.Contains(found, "") {
-		return found, nil
+	if guessed && len(found) == 2 && len(pair) == 2 {
+		found = reconcile(found, pair)
 	}
-	return nil, fmt.Errorf("%s: cannot tell the languages of its columns; add a first row that names them, like en and hi", t.path)
+	if len(found) > 1 && (slices.Contains(found, "") || found[0] == found[1]) {
+		return nil, unclear
+	}
+	return found, nil
+}
+
+// reconcile settles by the expected pair what two columns' scripts cannot, as with German or Assamese.
+func reconcile(found, pair []string) []string {
+	if found[0] == found[1] {
+		return pair
+	}
+	for side, language := range found {
+		if i := slices.Index(pair, language); i >= 0 {
+			if _, known := indic.ScriptOf(pair[1-i]); !known {
+				found[1-side] = pair[1-i]
+			}
+		}
+	}
+	return found
 }
 
 func (t *table) sampleText(column int) string {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image"
 	"strconv"
-	"strings"
 
 	"anuvad/experiments/indic"
 	"anuvad/experiments/scenes"
@@ -165,25 +164,21 @@ func (r *reader) readScenes() error {
 func (r *reader) accept(row Row) error {
 	texts := [2]string{row.Source, row.Target}
 	for side, language := range r.Languages {
-		p := Problem{File: r.Files[min(side, len(r.Files)-1)], Line: row.Line}
+		p, unusable := Problem{File: r.Files[min(side, len(r.Files)-1)], Line: row.Line}, true
 		switch text := texts[side]; {
-		case strings.TrimSpace(text) == "":
+		case blank(text):
 			p.Fault, p.Detail = BlankText, fmt.Sprintf("the %s side is blank", indic.Name(language))
-		case language == english && indic.HasIndic(text):
-			script := indic.MainScript(strings.TrimLeftFunc(text, func(r rune) bool { return !indic.HasIndic(string(r)) }))
-			if script == "" {
-				continue // only digits or a danda
-			}
-			p.Fault, p.Detail = WrongScript, "the English side has Indic letters"
-			p.Skipped = indic.WrongScript(text, english)
-		default:
+		case language != english || !indic.HasIndic(text):
 			continue
+		case indic.WrongScript(text, english):
+			p.Fault, p.Detail = WrongScript, fmt.Sprintf("the English side is mostly in %s script", indic.MainScript(text))
+		default:
+			p.Fault, p.Detail, unusable = WrongScript, "the English side has Indic characters", false
 		}
-		if r.Split == Train && (p.Skipped || p.Fault == BlankText) {
+		if unusable && r.Split == Train {
 			r.skip(p)
 			return nil
 		}
-		p.Skipped = false
 		r.report(p)
 	}
 	r.kept++

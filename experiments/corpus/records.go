@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"anuvad/experiments/textfile"
@@ -121,7 +120,7 @@ func (d dialect) sample(path string) ([]record, error) {
 	if errors.Is(err, errEnough) {
 		err = nil
 	}
-	return slices.Clip(records), err
+	return records, err
 }
 
 // unquote undoes the quoting that a CSV writer gives a cell with a quote in it, and leaves any other cell alone.

@@ -1,12 +1,12 @@
 package corpus
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"anuvad/experiments/indic"
 	"anuvad/experiments/textfile"
 )
 
@@ -31,45 +31,71 @@ func isCSV(path string) bool {
 
 // inspectTable works out a file's layout. A file of plain lines is a table of one column.
 func inspectTable(path string, expected []string) (*table, error) {
-	dialects := []dialect{{'\t', false}, {'\t', true}, {',', true}, {';', true}, {'|', true}}
-	if isCSV(path) {
-		dialects = dialects[1:]
+	candidates, err := readings(path)
+	if err != nil {
+		return nil, err
 	}
-	var candidates []*table
-	var quoting error
-	for _, d := range dialects {
-		sample, err := d.sample(path)
-		if err != nil && !d.quoted {
-			return nil, err
-		}
-		quoting = errors.Join(quoting, err)
-		t := &table{dialect: d, path: path, sample: sample}
+	for _, t := range candidates {
 		if t.findHeader(expected) || t.findVisualGenome() {
 			return t, nil
 		}
-		candidates = append(candidates, t)
 	}
-	if !isCSV(path) {
-		candidates = candidates[:1] // sentences have commas, so only the file's name can say that those separate cells
-	} else if _, err := (dialect{'\t', false}).sample(path); err != nil {
-		return nil, err
+	best := candidates[0] // sentences have commas, so only the file's name can say that those separate cells
+	if isCSV(path) {
+		best = slices.MaxFunc(candidates, func(a, b *table) int { return a.rowsWith(hasPair) - b.rowsWith(hasPair) })
 	}
-	best := slices.MaxFunc(candidates, func(a, b *table) int { return a.rowsWith(hasPair) - b.rowsWith(hasPair) })
-	if len(best.sample) == 0 && quoting != nil {
-		return nil, quoting
-	}
+	wide := func(t *table) bool { return t.mostRows(func(r record) bool { return r.filled() > 2 }) }
 	switch {
 	case 2*best.rowsWith(hasPair) >= max(len(best.sample), 1):
 		best.roles = []string{sourceRole, targetRole}
-	case slices.ContainsFunc(candidates, func(t *table) bool { return t.mostRows(func(r record) bool { return r.filled() > 2 }) }):
-		return nil, fmt.Errorf("%s has more than two columns and %w; add a first row that names them, like en and hi", path, errNoHeader)
-	default:
-		best.roles = []string{sourceRole}
+		return best, best.refuseUnknownHeader()
+	case wide(best) || isCSV(path) && slices.ContainsFunc(candidates, wide):
+		return nil, fmt.Errorf("%s has more than two columns and no header; %s", path, nameTheColumns)
+	}
+	best.roles = []string{sourceRole}
+	if isCSV(path) && len(best.sample) > 1 && holdsText(roleOf(best.sample[0].cells[0], expected)) {
+		best.takeHeader(0, best.roles)
 	}
 	return best, nil
 }
 
-var errNoHeader = errors.New("no header")
+const nameTheColumns = "start it with a row that names each column's language, like en and hi"
+
+// readings samples a file in each dialect that it could be in, the likeliest first.
+func readings(path string) ([]*table, error) {
+	literal := &table{dialect: dialect{separator: '\t'}, path: path}
+	var err error
+	if literal.sample, err = literal.dialect.sample(path); err != nil {
+		return nil, err
+	}
+	separators := "\t,;|"
+	if literal.mostRows(func(r record) bool { return len(r.cells) > 1 }) {
+		separators = "\t"
+	}
+	bare := func(cell string) bool { return !blank(cell) && (cell[0] != '"' || cell[len(cell)-1] != '"') }
+	var tables []*table
+	if !isCSV(path) && (len(literal.sample) < 2 || literal.rowsWith(func(r record) bool { return slices.ContainsFunc(r.cells, bare) }) > 0) {
+		tables = append(tables, literal)
+	}
+	for _, separator := range separators {
+		t := &table{dialect: dialect{separator, true}, path: path}
+		t.sample, _ = t.dialect.sample(path) // broken quoting is reported if this dialect is chosen and read
+		tables = append(tables, t)
+	}
+	return tables, nil
+}
+
+// refuseUnknownHeader keeps a first row like "col_a, col_b" from passing as a pair of an Indic corpus.
+func (t *table) refuseUnknownHeader() error {
+	hasIndic := func(r record) bool { return slices.ContainsFunc(r.cells, indic.HasIndic) }
+	isName := func(cell string) bool { return len(strings.Fields(cell)) <= 2 && indic.MainScript(cell) == indic.Latin }
+	first := t.sample[0]
+	if hasPair(first) && !hasIndic(first) && isName(first.cells[0]) && isName(first.cells[1]) &&
+		!strings.EqualFold(first.cells[0], first.cells[1]) && t.mostRows(hasIndic) {
+		return fmt.Errorf("%s, line %d looks like a header, but not one that names languages; %s", t.path, first.line, nameTheColumns)
+	}
+	return nil
+}
 
 func hasPair(r record) bool { return r.filled() == 2 }
 
@@ -87,13 +113,19 @@ func (t *table) mostRows(test func(record) bool) bool { return 2*t.rowsWith(test
 
 func (t *table) findHeader(expected []string) bool {
 	for i, r := range t.sample[:min(len(t.sample), titleRows)] {
-		// A header in quotes is left to the quoted dialect, since every other cell will have them too.
-		if roles, ok := headerRoles(r, expected); ok && (t.quoted || !strings.Contains(strings.Join(r.cells, ""), `"`)) {
-			t.roles, t.header, t.firstLine, t.sample = roles, true, r.line+1, t.sample[i+1:]
+		roles, ok := headerRoles(r, expected)
+		// A sentence that lists languages is no header: the rows below it do not have its columns.
+		fits := t.rowsWith(func(r record) bool { return len(r.cells) >= len(roles) && r.filled() <= len(roles) })
+		if ok && 2*fits > len(t.sample)-i && (t.quoted || !strings.HasPrefix(r.cells[0], `"`)) {
+			t.takeHeader(i, roles)
 			return true
 		}
 	}
 	return false
+}
+
+func (t *table) takeHeader(row int, roles []string) {
+	t.roles, t.header, t.firstLine, t.sample = roles, true, t.sample[row].line+1, t.sample[row+1:]
 }
 
 // findVisualGenome recognises rows that start with an image id and a box. Narrower rows before the first are titles.

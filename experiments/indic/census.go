@@ -16,8 +16,9 @@ type Letter struct {
 
 // Form is one encoding of a Letter.
 type Form struct {
-	Codes string `json:"codes"`
-	Count int    `json:"count"`
+	Codes   string `json:"codes"`
+	Unified bool   `json:"unified"` // it is the one that Unify writes
+	Count   int    `json:"count"`
 }
 
 // Add counts the letters of one text.
@@ -37,7 +38,7 @@ func (c *Census) Letters() []Letter {
 		var forms []Form
 		for _, f := range l.forms {
 			if c.counts[f] > 0 {
-				forms = append(forms, Form{f.codes, c.counts[f]})
+				forms = append(forms, Form{f.codes, f == l.forms[0], c.counts[f]})
 			}
 		}
 		if len(forms) > 0 {

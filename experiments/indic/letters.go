@@ -53,7 +53,7 @@ func canonicalLetters() []*letter {
 		if parts[last]%blockSize == nukta {
 			kind = "nukta"
 			if unified == whole {
-				kind = "nukta of a southern letter" // these three compose under NFC, so they follow another habit
+				kind = "composed nukta" // NFC joins these three and splits the others, so one habit writes them differently
 			}
 		}
 		halfComposed := norm.NFC.String(string(parts[:last])) + string(parts[last])
