@@ -35,24 +35,27 @@ func (r Resolved) Amend(sets, phases []string) (Resolved, error) {
 				continue
 			}
 		}
-		before := r.Settings
-		if _, err := locate(&cell{}, key); err != nil {
+		if err := r.change(key, value); err != nil {
 			return r, err
-		} else if key == "data.path" {
-			err = r.relocate(show(value))
-		} else if _, notSetting := locate(&r.Settings, key); notSetting == nil {
-			err = set(&r.Settings, key, value)
-		} else {
-			err = fixed(key)
-		}
-		if err != nil {
-			return r, err
-		}
-		if r.Settings != before && !slices.Contains(resumable, key) {
-			return r, fixed(key)
 		}
 	}
 	return r, cmp.Or(r.Check(), within("train.threads", r.Train.Threads, 1, 1024))
+}
+
+// change lets a fixed setting be given the value that it has, so that a train command's settings can be repeated.
+func (r *Resolved) change(key string, value any) error {
+	if key == "data.path" {
+		return r.relocate(show(value))
+	}
+	if _, err := locate(&cell{}, key); err != nil {
+		return err
+	}
+	before := r.Settings
+	err := set(&r.Settings, key, value)
+	if !slices.Contains(resumable, key) && (err != nil || r.Settings != before) {
+		return fixed(key)
+	}
+	return err
 }
 
 func fixed(key string) error {

@@ -110,6 +110,9 @@ func (c declared) sources(name string) ([]corpus.Source, error) {
 			sources = append(sources, source)
 		}
 	}
+	if len(sources) == 0 && len(c.Languages) > 0 {
+		return nil, fmt.Errorf("it has languages and no files: give it train = [FILE, FILE], or a path")
+	}
 	if len(sources) > 0 && (name == allCorpora || name == pathCorpora) {
 		return nil, fmt.Errorf("phases use the name %q for a group of corpora: choose another", name)
 	}

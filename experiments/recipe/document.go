@@ -1,6 +1,8 @@
 package recipe
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -85,6 +87,9 @@ func parseDocument(text, dir string) (document, error) {
 // put records a value, or all those of a table, once it has checked the key and the type.
 func (d document) put(key string, value any, dir string) error {
 	if table, ok := value.(map[string]any); ok {
+		if _, err := locate(&cell{}, key); len(table) == 0 && !errors.Is(err, errTable) {
+			return cmp.Or(err, fmt.Errorf("%s takes a value, not a table", key))
+		}
 		for _, name := range slices.Sorted(maps.Keys(table)) {
 			if err := d.put(key+"."+name, table[name], dir); err != nil {
 				return err

@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"encoding"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -11,6 +12,8 @@ import (
 
 // A recipe is handled as dotted keys with values, so that a file, --set and a matrix all work the same way. The toml
 // tags of the structs are the one list of keys.
+
+var errTable = errors.New("is a table: name a key in it")
 
 // fields maps the keys of a struct to its fields, looking through embedded structs.
 func fields(t reflect.Type) map[string]reflect.StructField {
@@ -51,7 +54,7 @@ func locate(root any, key string) (reflect.Value, error) {
 		}
 	}
 	if _, isText := at.Addr().Interface().(encoding.TextUnmarshaler); !isText && (at.Kind() == reflect.Struct || at.Kind() == reflect.Map) {
-		return at, fmt.Errorf("%s is a table: name a key in it", key)
+		return at, fmt.Errorf("%s %w", key, errTable)
 	}
 	return at, nil
 }

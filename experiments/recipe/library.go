@@ -2,6 +2,9 @@ package recipe
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
 	"runtime"
 	"sync"
 
@@ -63,6 +66,9 @@ func VerifyData(runs ...Resolved) error {
 	var files library
 	return eachSource(runs, func(source *corpus.Source) error {
 		_, err := remember(&files, identity(source), func() (struct{}, error) { return struct{}{}, source.Verify() })
+		if errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("%w: if the data has moved, resume with --set data.path=DIR", err)
+		}
 		return err
 	})
 }

@@ -54,14 +54,17 @@ func (g Group) Apply(sets []string) (map[string][]recipe.Difference, error) {
 	return changes, nil
 }
 
-func retrains(d recipe.Difference) bool { return !strings.HasPrefix(d.Key, "data.") }
+// under selects the differences in one table of the recipe.
+func under(table string) func(recipe.Difference) bool {
+	return func(d recipe.Difference) bool { return strings.HasPrefix(d.Key, table+".") }
+}
 
 // mayChange refuses to change a run under its job, or under the later phases that have started from its checkpoint.
 func (e Entry) mayChange(differences []recipe.Difference, children map[string][]Entry) error {
 	if e.Status.State == Running {
 		return fmt.Errorf("%s is running: stop it before changing %s", e.Name, differences[0].Key)
 	}
-	i := slices.IndexFunc(differences, retrains)
+	i := slices.IndexFunc(differences, under("train"))
 	if i < 0 {
 		return nil
 	}
@@ -101,7 +104,8 @@ func (r Run) change(after recipe.Resolved, differences []recipe.Difference) erro
 			said = append(said, fmt.Sprintf("%s from %s to %s", d.Key, d.A, d.B))
 		}
 		message := "changed " + strings.Join(said, ", ")
-		if slices.ContainsFunc(differences, func(d recipe.Difference) bool { return strings.HasPrefix(d.Key, "decode.") }) {
+		searches := slices.ContainsFunc(differences, under("decode"))
+		if searches {
 			// Outputs of the old search must not pass for the new one's.
 			for _, split := range after.HeldOut() {
 				if err := os.RemoveAll(r.path(splitsDir, split)); err != nil {
@@ -109,7 +113,7 @@ func (r Run) change(after recipe.Resolved, differences []recipe.Difference) erro
 				}
 			}
 		}
-		if status.State == Finished && slices.ContainsFunc(differences, retrains) {
+		if status.State == Finished && (searches || slices.ContainsFunc(differences, under("train"))) {
 			status.State, status.Reason = Stopped, message
 		}
 		events, err := openEvents(r.path(eventsFile))
