@@ -30,6 +30,15 @@ func rootCommand() *cobra.Command {
 	root.PersistentFlags().String("runs", "", "Folder of runs (default $ANUVAD_RUNS, else ./runs)")
 	for _, command := range []func() *cobra.Command{
 		// One command a line.
+		demoCommand,
+		trainCommand,
+		stopCommand,
+		resumeCommand,
+		evaluateCommand,
+		translateCommand,
+		doctorCommand,
+		queueCommand,
+		jobCommand,
 		dataCommand,
 		initCommand,
 		runsCommand,

@@ -26,7 +26,7 @@ func Follow(ctx context.Context, group run.Group, report func(run.Group)) (run.G
 		if report != nil && (!dead || sawDead) {
 			report(group)
 		}
-		if !Outcome(group).Active() && (!dead || sawDead) {
+		if !group.Summary().State.Active() && (!dead || sawDead) {
 			return group, nil
 		}
 		sawDead = dead
@@ -40,30 +40,4 @@ func Follow(ctx context.Context, group run.Group, report func(run.Group)) (run.G
 			return group, ctx.Err()
 		}
 	}
-}
-
-// Outcome sums up a group in one state: Running or Queued while any run is, then Failed if any failed or died, then
-// Stopped if any is unfinished, and else Finished.
-func Outcome(group run.Group) run.State {
-	count := Count(group)
-	switch {
-	case count[run.Running] > 0:
-		return run.Running
-	case count[run.Queued] > 0:
-		return run.Queued
-	case count[run.Failed]+count[run.Dead] > 0:
-		return run.Failed
-	case count[run.Finished] < len(group.Runs):
-		return run.Stopped
-	}
-	return run.Finished
-}
-
-// Count is the number of the group's runs in each state.
-func Count(group run.Group) map[run.State]int {
-	count := map[run.State]int{}
-	for _, entry := range group.Runs {
-		count[entry.Status.State]++
-	}
-	return count
 }

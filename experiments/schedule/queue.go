@@ -43,9 +43,7 @@ func RunQueue(ctx context.Context, dir, device string, ready io.Writer) error {
 	if q.pool, err = openPool(ctx, device); err != nil {
 		return err
 	}
-	if _, err := fmt.Fprintln(ready); err != nil {
-		return err
-	}
+	_, _ = fmt.Fprintln(ready) // the runs go on even if nobody waits to hear it
 	err = q.drain(ctx)
 	q.pool.passTurn()
 	reason := "its queue was told to end"

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"anuvad/experiments/client"
+	"anuvad/experiments/recipe"
+	"anuvad/experiments/run"
+	"anuvad/experiments/schedule"
+)
+
+func trainCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "train RECIPE|FILE.toml",
+		Short: "Train a recipe's run, or its whole experiment",
+		Long: "Train a recipe's run, or its whole experiment, and follow it until its scores.\n" +
+			"Ctrl-C saves a checkpoint and stops it. Closing the terminal leaves it running.\n" +
+			"Built-in recipes: " + strings.Join(recipe.Names(), ", ") + ".",
+		Example: `  anuvad train vg-paper --data hindi-visual-genome
+  anuvad train vg-paper --data hindi-visual-genome --set "seed=[1,2,3]" --name seeds --detach
+  anuvad train tag-setups --data wat2021 --dry-run
+  anuvad train tag-setups --data wat2021 --device cuda --slurm --sbatch=--time=12:00:00`,
+		Args:      oneArgument("name a recipe file, or one of " + strings.Join(recipe.Names(), ", ")),
+		ValidArgs: recipe.Names(),
+	}
+	var request recipe.Request
+	cmd.Flags().StringVar(&request.Data, "data", "", "Folder or file of data (default the recipe's, else the built-in scenes)")
+	name := cmd.Flags().String("name", "", "Name of the run (default the recipe's, numbered if that is taken)")
+	dryRun := cmd.Flags().Bool("dry-run", false, "List the runs with their sizes, and start nothing")
+	watch := cmd.Flags().Bool("watch", false, "Open the workbench on the live curves; rejoins a run of the very same recipe")
+	job := addJobFlags(cmd)
+	cmd.MarkFlagsMutuallyExclusive("watch", "json")
+	cmd.MarkFlagsMutuallyExclusive("watch", "detach")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		request.Recipe, request.Sets = args[0], job.sets
+		if _, err := client.ParseDevice(job.options.Device); err != nil {
+			return err
+		}
+		plan, err := recipe.Expand(request)
+		switch {
+		case err != nil:
+			return err
+		case *dryRun && *job.asJSON:
+			return printJSON(cmd, plan)
+		case *dryRun:
+			return printPlan(cmd, plan)
+		case *watch:
+			return trainAndWatch(cmd, *name, plan, job)
+		}
+		interrupts := catchInterrupts()
+		group, err := schedule.Train(cmd.Context(), runsDir(cmd), *name, plan, job.options)
+		if err != nil {
+			return err
+		}
+		notef(cmd, "Training %s in %s", describeGroup(group), group.Dir)
+		return job.attend(cmd, newProgress(cmd, group), group, interrupts)
+	}
+	return cmd
+}
+
+// trainAndWatch may be repeated freely: it rejoins the run that it made before, and resumes that if need be.
+func trainAndWatch(cmd *cobra.Command, name string, plan recipe.Plan, job *jobFlags) error {
+	var err error
+	group, exists := schedule.Existing(runsDir(cmd), name, plan)
+	if exists {
+		_, err = job.resume(cmd, group, nil)
+	} else {
+		group, err = schedule.Train(cmd.Context(), runsDir(cmd), name, plan, job.options)
+	}
+	if err != nil {
+		return err
+	}
+	if !isTerminal(cmd.OutOrStdout()) || !isTerminal(cmd.InOrStdin()) {
+		notef(cmd, "There is no terminal for the workbench, so following %s here.", group.Name)
+		return job.attend(cmd, newProgress(cmd, group), group, catchInterrupts())
+	}
+	if err := watchCurves(cmd, group); err != nil {
+		return err
+	}
+	if schedule.Refresh(group).Summary().State.Active() {
+		notef(cmd, "%s", goesOn(group))
+	}
+	return nil
+}
+
+func printPlan(cmd *cobra.Command, plan recipe.Plan) error {
+	rows := [][]string{{"RUN", "AFTER", "DIRECTIONS", "TRAIN PAIRS", "DEV PAIRS", "STEPS/EPOCH", "THREADS"}}
+	for _, planned := range plan.Runs {
+		name, directions := planned.Name, strconv.Itoa(len(planned.Directions))
+		if name == "" {
+			name = plan.Name
+		}
+		if len(planned.Directions) <= 3 {
+			directions = strings.Trim(fmt.Sprint(planned.Directions), "[]")
+		}
+		rows = append(rows, []string{
+			name, strings.TrimPrefix(planned.Parent, "../"), directions, strconv.Itoa(planned.TrainPairs),
+			strconv.Itoa(planned.DevPairs), strconv.Itoa(planned.StepsPerEpoch()), strconv.Itoa(planned.Train.Threads),
+		})
+	}
+	if err := printColumns(cmd, rows); err != nil {
+		return err
+	}
+	notef(cmd, "%s", strings.TrimSpace(fmt.Sprintf("%s for %s. %s", counted(len(plan.Runs), "run"), counted(plan.Cells(), "score"), plan.Notice())))
+	return nil
+}
+
+func describeGroup(group run.Group) string {
+	if group.Experiment {
+		return fmt.Sprintf("%s, %s,", group.Name, counted(len(group.Runs), "run"))
+	}
+	return group.Name
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// oneArgument says what is wanted, where cobra would only count.
+func oneArgument(wanted string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("%s: anuvad %s", wanted, cmd.Use)
+		}
+		return nil
+	}
+}

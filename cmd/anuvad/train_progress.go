@@ -1,0 +1,136 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"anuvad/experiments/printable"
+	"anuvad/experiments/run"
+)
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(file.Fd())
+}
+
+// statusLine writes to standard error: lines that stay and, in a terminal, one under them that is redrawn.
+type statusLine struct {
+	cmd   *cobra.Command
+	mu    sync.Mutex
+	shown string
+}
+
+func (l *statusLine) say(line string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.draw("")
+	notef(l.cmd, "%s", line)
+}
+
+func (l *statusLine) show(text string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.draw(text)
+}
+
+func (l *statusLine) draw(text string) {
+	if text == l.shown || !isTerminal(l.cmd.ErrOrStderr()) {
+		return
+	}
+	l.shown, text = text, printable.Line(text)
+	if width, _, err := term.GetSize(os.Stderr.Fd()); err == nil && width > 1 {
+		text = ansi.Truncate(text, width-1, "…")
+	}
+	fmt.Fprint(l.cmd.ErrOrStderr(), "\r"+ansi.EraseLineRight+text)
+}
+
+// progress tells of a followed job: a single run's events, or an experiment's runs as they start and end.
+type progress struct {
+	statusLine
+	events *run.Reader
+	states map[string]run.State
+}
+
+// newProgress tells of what happens after the group's statuses were read.
+func newProgress(cmd *cobra.Command, group run.Group) *progress {
+	p := &progress{statusLine: statusLine{cmd: cmd}, events: group.Runs[0].Events(), states: map[string]run.State{}}
+	for _, entry := range group.Runs {
+		p.states[entry.Name] = entry.Status.State
+	}
+	if !group.Experiment && group.Runs[0].Status.Step > 0 {
+		p.newEvents()
+	}
+	return p
+}
+
+func (p *progress) update(group run.Group) {
+	summary := group.Summary()
+	if group.Experiment {
+		for _, entry := range group.Runs {
+			if state := entry.Status.State; state != p.states[entry.Name] && state != run.Queued {
+				p.say(describeChange(entry))
+			}
+			p.states[entry.Name] = entry.Status.State
+		}
+		p.show(fmt.Sprintf("%s finished; %s", summary.Position, summary.Reason))
+		return
+	}
+	for _, event := range p.newEvents() {
+		if event.Kind != run.EndEvent || event.State == run.Finished { // the others are told with the exit status
+			p.say(event.String())
+		}
+	}
+	p.show(describeActivity(group.Runs[0].Status))
+}
+
+func (p *progress) newEvents() []run.Event {
+	var events []run.Event
+	for more := true; more; {
+		batch, err := p.events.Next()
+		events = slices.Concat(events, batch.Marks, batch.Epochs)
+		more = batch.More && err == nil // a log that cannot be read now is tried again at the next update
+	}
+	// A batch keeps validations apart from other events, and times are in whole seconds.
+	rank := map[run.Kind]int{run.StartEvent: -2, run.ResumeEvent: -2, run.NoteEvent: -1, run.NaNEvent: 1, run.EndEvent: 1}
+	slices.SortStableFunc(events, func(a, b run.Event) int {
+		if order := a.Time.Compare(b.Time); order != 0 {
+			return order
+		}
+		return rank[a.Kind] - rank[b.Kind]
+	})
+	return events
+}
+
+func describeChange(entry run.Entry) string {
+	summary := entry.Status.Summary()
+	line := entry.Name + " " + string(summary.State)
+	if summary.State == run.Finished && summary.BLEU != "" {
+		line += " at dev BLEU " + summary.BLEU
+	}
+	if summary.Reason != "" {
+		line += ": " + summary.Reason
+	}
+	return line
+}
+
+func describeActivity(status run.Status) string {
+	summary := status.Summary()
+	switch {
+	case status.State != run.Running:
+		return summary.Reason
+	case status.Step == 0:
+		return "preparing the vocabulary and the data"
+	}
+	parts := []string{summary.Position, fmt.Sprintf("step %d", status.Step), fmt.Sprintf("%.0f tokens/s", status.TokensPerS)}
+	if summary.Left != "" {
+		parts = append(parts, summary.Left+" left")
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"bufio"
+
+	"github.com/spf13/cobra"
+
+	"anuvad/experiments/client"
+	"anuvad/experiments/messages"
+	"anuvad/experiments/printable"
+	"anuvad/experiments/run"
+)
+
+func translateCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "translate RUN",
+		Short: "Translate standard input, a line out for each line in",
+		Long: "Translate standard input with a run's best checkpoint: a line out for each line in, in order, blanks kept.\n" +
+			"For an experiment, the run that is best on dev in the direction answers.",
+		Example: `  anuvad translate vg-paper
+  anuvad translate vg-tag-setups --from en --to ml --beam 5 < test.en > test.ml`,
+		Args: oneArgument("name a run or an experiment, and give the text on standard input"),
+	}
+	flags := addModelFlags(cmd)
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		engine, model, err := flags.open(cmd, args[0])
+		if err != nil {
+			return err
+		}
+		defer engine.Close()
+		typed, shown := isTerminal(cmd.InOrStdin()), isTerminal(cmd.OutOrStdout())
+		if typed {
+			notef(cmd, "Type a line for %s to translate %s. Ctrl-D ends.", model.Run.Name, model.Direction)
+		}
+		out, line := bufio.NewWriter(cmd.OutOrStdout()), statusLine{cmd: cmd}
+		done, unfinished := 0, 0
+		err = engine.Stream(cmd.Context(), model, cmd.InOrStdin(), "standard input", func(sources []string, translations []messages.Translation) error {
+			for i, translation := range translations {
+				if translation.Unfinished {
+					unfinished++
+				}
+				if *asJSON {
+					if err := printJSON(cmd, translatedLine{sources[i], translation}); err != nil {
+						return err
+					}
+					continue
+				}
+				if shown {
+					translation.Text = printable.Line(translation.Text)
+				}
+				_, _ = out.WriteString(translation.Text + "\n") // Flush reports it
+			}
+			if done += len(translations); !typed && !shown {
+				line.show(counted(done, "line"))
+			}
+			return out.Flush()
+		})
+		line.show("")
+		noteUnfinished(cmd, unfinished, done)
+		return err
+	}
+	return cmd
+}
+
+type translatedLine struct {
+	Source string `json:"source"`
+	messages.Translation
+}
+
+// modelFlags are the flags that translate and evaluate share.
+type modelFlags struct {
+	from, to, device string
+	beam, batch      int
+}
+
+func addModelFlags(cmd *cobra.Command) *modelFlags {
+	var flags modelFlags
+	cmd.Flags().StringVar(&flags.from, "from", "", "Language of the input, if the run learnt several")
+	cmd.Flags().StringVar(&flags.to, "to", "", "Language to write, if the run learnt several")
+	cmd.Flags().IntVar(&flags.beam, "beam", 0, "Width of the beam; 1 is greedy (default the recipe's)")
+	cmd.Flags().IntVar(&flags.batch, "batch", 0, "Sentences to search at once (default the engine's choice)")
+	deviceFlag(cmd, &flags.device)
+	return &flags
+}
+
+func (f *modelFlags) open(cmd *cobra.Command, name string) (*client.Client, client.Model, error) {
+	model := client.Model{Beam: f.beam, Batch: f.batch}
+	device, err := client.ParseDevice(f.device)
+	if err != nil {
+		return nil, model, err
+	}
+	if model.Run, model.Direction, err = run.Resolve(runsDir(cmd), name, f.from, f.to); err != nil {
+		return nil, model, err
+	}
+	return client.New(f.device), model, device.Check(cmd.Context())
+}
+
+func noteUnfinished(cmd *cobra.Command, unfinished, all int) {
+	if unfinished > 0 {
+		notef(cmd, "%d of %s ran into the length limit, decode.max_pieces.", unfinished, counted(all, "output"))
+	}
+}

@@ -1,0 +1,107 @@
+package client
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"anuvad/experiments/corpus"
+	"anuvad/experiments/run"
+	"anuvad/experiments/textfile"
+)
+
+// Evaluation is a split that has been added to a run.
+type Evaluation struct {
+	Name string
+	run.Split
+	Unfinished int // outputs that reached the length limit
+	Problems   []corpus.Problem
+}
+
+// Evaluate translates the data at path and keeps it in the run as a new split, with its references if it has any. An
+// empty name takes a free one after the file. No split is ever replaced. progress is told how many lines are done.
+func (c *Client) Evaluate(ctx context.Context, m Model, path, name string, progress func(done, all int)) (Evaluation, error) {
+	var e Evaluation
+	if err := m.check(); err != nil {
+		return e, err
+	}
+	resolved, err := m.Run.Recipe()
+	if err != nil {
+		return e, err
+	}
+	taken := func(name string) bool {
+		return slices.Contains(resolved.HeldOut(), name) || m.Run.HasSplit(name, m.Direction)
+	}
+	if name != "" {
+		if err := run.CheckName(name); err != nil {
+			return e, err
+		} else if taken(name) {
+			return e, fmt.Errorf("%s already has a split called %s: choose another --name", m.Run.Name, name)
+		}
+	}
+	source, err := corpus.Find(path, m.Direction)
+	if err != nil {
+		return e, err
+	}
+	set, err := source.Load(m.Direction)
+	if err != nil {
+		return e, err
+	} else if len(set.Rows) == 0 {
+		return e, fmt.Errorf("%s is empty: there is nothing to translate", path)
+	}
+	e.Source, e.Problems = set.Sources(), set.Problems
+	if source.HasReferences() {
+		e.References = set.References()
+	}
+
+	checkpoint := m.Run.Status().Best
+	for chunk := range slices.Chunk(e.Source, chunkLines) {
+		done := len(e.Output)
+		progress(done, len(e.Source))
+		translations, err := c.translateChunk(ctx, m, chunk, func(i int) string { return fmt.Sprintf("%s, line %d", path, set.Rows[done+i].Line) })
+		if err != nil {
+			return e, err
+		}
+		for _, translation := range translations {
+			e.Output = append(e.Output, translation.Text)
+			if translation.Unfinished {
+				e.Unfinished++
+			}
+		}
+	}
+	if !reflect.DeepEqual(checkpoint, m.Run.Status().Best) {
+		return e, fmt.Errorf("%s saved a better checkpoint meanwhile, so the output would not be one model's: evaluate again, or stop it first", m.Run.Name)
+	}
+
+	if e.Name = name; name == "" {
+		stem := splitName(source, m.Beam)
+		e.Name = stem
+		for n := 2; taken(e.Name); n++ {
+			if kept, err := m.Run.ReadSplit(e.Name, m.Direction); err == nil && sameSplit(kept, e.Split) {
+				return e, nil
+			}
+			e.Name = fmt.Sprintf("%s-%d", stem, n)
+		}
+	}
+	return e, m.Run.WriteSplit(e.Name, m.Direction, e.Split)
+}
+
+// splitName names a split after its file, without the ending, and after a beam that is not the run's own.
+func splitName(source corpus.Source, beam int) string {
+	file := filepath.Base(textfile.PlainName(source.Files[0]))
+	name := strings.TrimSuffix(file, filepath.Ext(file))
+	if run.CheckName(name+"-beam000-000") != nil {
+		name = source.Split
+	}
+	if beam > 0 {
+		name += fmt.Sprintf("-beam%d", beam)
+	}
+	return name
+}
+
+func sameSplit(a, b run.Split) bool {
+	return slices.Equal(a.Source, b.Source) && slices.Equal(a.Output, b.Output) && slices.EqualFunc(a.References, b.References, slices.Equal)
+}

@@ -1,0 +1,46 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"anuvad/experiments/corpus"
+	"anuvad/experiments/messages"
+	"anuvad/experiments/run"
+)
+
+// A chunk is large enough for the engine to batch sentences of like length, and small enough to bound memory.
+const (
+	chunkLines = 4096
+	chunkBytes = 4 << 20
+)
+
+// Model is a run's best checkpoint, with the direction and the search to use it in.
+type Model struct {
+	Run       run.Run
+	Direction corpus.Direction
+	Beam      int // 0: the run's own
+	Batch     int // 0: the engine's choice
+}
+
+func (m Model) check() error {
+	switch {
+	case m.Beam < 0 || m.Batch < 0:
+		return errors.New("--beam and --batch must be 1 or more")
+	case !m.Run.HasModel():
+		return fmt.Errorf("%s has no checkpoint to translate with: it saves one at its first validation, and is now %s", m.Run.Name, m.Run.Status().State)
+	}
+	return nil
+}
+
+// translateChunk names the line that the engine refuses, by the place that where gives for an index of lines.
+func (c *Client) translateChunk(ctx context.Context, m Model, lines []string, where func(int) string) ([]messages.Translation, error) {
+	translations, err := c.Translate(ctx, messages.Request{
+		Run: m.Run.Dir, From: m.Direction.From, To: m.Direction.To, Lines: lines, Beam: m.Beam, Batch: m.Batch,
+	})
+	if refusal, ok := errors.AsType[*Refusal](err); ok && refusal.Line >= 1 && refusal.Line <= len(lines) {
+		err = fmt.Errorf("%s: %w", where(refusal.Line-1), err)
+	}
+	return translations, err
+}
