@@ -1,0 +1,164 @@
+//go:build goexperiment.simd && amd64 && !go1.27
+
+package kernel
+
+import (
+	"iter"
+	"math"
+	"simd/archsimd"
+)
+
+// Attention is multi-head attention over unpadded rows. Sentences are short and heads narrow, so a vector's lanes hold
+// eight heads' weights for one query and one key, and the softmax needs no sum across lanes.
+type Attention struct {
+	Queries      []float32 // [queries, Width]
+	KeysValues   []float32 // [keys, 2*Width]
+	Visible      [][]int32 // per query, the rows of KeysValues that it sees
+	Width, Heads int       // Width/Heads is a multiple of Lanes
+	Mask         Mask
+	Weights      []float32 // WeightCount values, written by Forward and read by Backward
+}
+
+// WeightCount is how long Weights must be.
+func (a *Attention) WeightCount() int {
+	pairs := 0
+	for _, keys := range a.Visible {
+		pairs += len(keys)
+	}
+	return pairs * ((a.Heads + Lanes - 1) / Lanes * Lanes)
+}
+
+// block is one query and up to eight of its heads.
+type block struct {
+	keys         []int32
+	start, end   int // the heads' place among the queries
+	column       int // and in a row of keys
+	firstWeight  int
+	weights, tmp []float32 // [keys, Lanes]
+}
+
+func (a *Attention) blocks() iter.Seq[*block] {
+	return func(yield func(*block) bool) {
+		span := a.Width / a.Heads * Lanes
+		var b block
+		for query, keys := range a.Visible {
+			count := len(keys) * Lanes
+			if cap(b.tmp) < count {
+				b.tmp = make([]float32, 2*count)
+			}
+			for b.column = 0; b.column < a.Width; b.column += span {
+				b.keys, b.start = keys, query*a.Width+b.column
+				b.end = b.start + min(span, a.Width-b.column)
+				b.weights, b.tmp = a.Weights[b.firstWeight:b.firstWeight+count], b.tmp[:count]
+				if !yield(&b) {
+					return
+				}
+				b.firstWeight += count
+			}
+		}
+	}
+}
+
+// dropped returns the block's weights after dropout.
+func (a *Attention) dropped(b *block) []float32 {
+	if a.Mask.Rate == 0 {
+		return b.weights
+	}
+	a.Mask.apply(b.tmp, b.weights, b.firstWeight, 0)
+	return b.tmp
+}
+
+func (a *Attention) shape() (heads, float32) {
+	size := a.Width / a.Heads
+	return heads{size: size, stride: 2 * a.Width}, float32(1 / math.Sqrt(float64(size)))
+}
+
+// Forward writes the attended values to out, which is shaped like Queries.
+func (a *Attention) Forward(out []float32) {
+	h, scale := a.shape()
+	for b := range a.blocks() {
+		h.dots(b.weights, a.Queries[b.start:b.end], a.KeysValues[b.column:], b.keys)
+		scaleLanes(b.weights, splat(scale))
+		sum := expLanes(b.weights, maxLanes(b.weights, load(b.weights, 0)))
+		scaleLanes(b.weights, splat(1).Div(sum))
+		h.gather(out[b.start:b.end], a.dropped(b), a.KeysValues[a.Width+b.column:], b.keys)
+	}
+	archsimd.ClearAVXUpperBits()
+}
+
+// Backward writes the gradients of Queries and KeysValues, given that of Forward's output.
+func (a *Attention) Backward(queries, keysValues, gradient []float32) {
+	h, scale := a.shape()
+	clear(keysValues)
+	for b := range a.blocks() {
+		from, scores := gradient[b.start:b.end], b.tmp
+		h.scatter(keysValues[a.Width+b.column:], b.keys, a.dropped(b), from)
+		h.dots(scores, from, a.KeysValues[a.Width+b.column:], b.keys)
+		if a.Mask.Rate > 0 {
+			a.Mask.apply(scores, scores, b.firstWeight, negativeInfinity)
+		}
+		var mean vector
+		for i := 0; i < len(scores); i += Lanes {
+			mean = load(scores, i).MulAdd(load(b.weights, i), mean)
+		}
+		for i, factor := 0, splat(scale); i < len(scores); i += Lanes {
+			load(scores, i).Sub(mean).Mul(load(b.weights, i)).Mul(factor).Store(at(scores, i))
+		}
+		h.gather(queries[b.start:b.end], scores, a.KeysValues[b.column:], b.keys)
+		h.scatter(keysValues[b.column:], b.keys, scores, a.Queries[b.start:b.end])
+	}
+	archsimd.ClearAVXUpperBits()
+}
+
+// heads works on up to eight heads of the given size, in the chosen rows of a table. Weights are [rows, Lanes].
+type heads struct{ size, stride int }
+
+// dots writes each head's dot product of x with each row. Lanes without a head repeat the last one.
+func (h heads) dots(weights, x, table []float32, rows []int32) {
+	last := len(x) - h.size
+	o1, o2, o3, o4 := min(h.size, last), min(2*h.size, last), min(3*h.size, last), min(4*h.size, last)
+	o5, o6 := min(5*h.size, last), min(6*h.size, last)
+	for j, row := range rows {
+		y := table[int(row)*h.stride:][:len(x)]
+		var s0, s1, s2, s3, s4, s5, s6, s7 vector
+		for i := 0; i < h.size; i += Lanes {
+			s0 = load(x, i).MulAdd(load(y, i), s0)
+			s1 = load(x, i+o1).MulAdd(load(y, i+o1), s1)
+			s2 = load(x, i+o2).MulAdd(load(y, i+o2), s2)
+			s3 = load(x, i+o3).MulAdd(load(y, i+o3), s3)
+			s4 = load(x, i+o4).MulAdd(load(y, i+o4), s4)
+			s5 = load(x, i+o5).MulAdd(load(y, i+o5), s5)
+			s6 = load(x, i+o6).MulAdd(load(y, i+o6), s6)
+			s7 = load(x, i+last).MulAdd(load(y, i+last), s7)
+		}
+		low := s0.AddPairsGrouped(s1).AddPairsGrouped(s2.AddPairsGrouped(s3))
+		high := s4.AddPairsGrouped(s5).AddPairsGrouped(s6.AddPairsGrouped(s7))
+		low.Select128FromPair(0, 2, high).Add(low.Select128FromPair(1, 3, high)).Store(at(weights, j*Lanes))
+	}
+}
+
+// gather writes the weighted sum of the rows to out. dots has checked that they lie within the table.
+func (h heads) gather(out, weights, table []float32, rows []int32) {
+	for head, start := 0, 0; start < len(out); head, start = head+1, start+h.size {
+		for i := start; i < start+h.size; i += Lanes {
+			var sum vector
+			for j, row := range rows {
+				sum = splat(at(weights, j*Lanes+head)[0]).MulAdd(load(table, int(row)*h.stride+i), sum)
+			}
+			sum.Store(at(out, i))
+		}
+	}
+}
+
+// scatter adds x, weighted, to each row.
+func (h heads) scatter(table []float32, rows []int32, weights, x []float32) {
+	for head, start := 0, 0; start < len(x); head, start = head+1, start+h.size {
+		for i := start; i < start+h.size; i += Lanes {
+			value := load(x, i)
+			for j, row := range rows {
+				place := int(row)*h.stride + i
+				splat(at(weights, j*Lanes+head)[0]).MulAdd(value, load(table, place)).Store(at(table, place))
+			}
+		}
+	}
+}

@@ -1,0 +1,79 @@
+//go:build goexperiment.simd && amd64 && !go1.27
+
+package kernel
+
+import (
+	"math"
+	"simd/archsimd"
+	"unsafe"
+)
+
+// Lanes is how many values a vector holds. Unless a kernel says otherwise, lengths are multiples of it.
+const Lanes = 8
+
+type vector = archsimd.Float32x8
+
+var negativeInfinity = float32(math.Inf(-1))
+
+// Supported reports whether this CPU runs the kernels.
+func Supported() bool { return archsimd.X86.AVX2() && archsimd.X86.FMA() }
+
+// at skips the bounds check, which would cost as much as the arithmetic. Kernels reslice their arguments first instead.
+func at(x []float32, i int) *[Lanes]float32 {
+	return (*[Lanes]float32)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(x)), i*4))
+}
+
+func load(x []float32, i int) vector { return archsimd.LoadFloat32x8(at(x, i)) }
+
+func splat(x float32) vector { return archsimd.BroadcastFloat32x8(x) }
+
+func total(v vector) float32 {
+	half := v.GetLo().Add(v.GetHi())
+	half = half.AddPairs(half)
+	return half.AddPairs(half).GetElem(0)
+}
+
+func maxLanes(x []float32, highest vector) vector {
+	for i := 0; i < len(x); i += Lanes {
+		highest = highest.Max(load(x, i))
+	}
+	return highest
+}
+
+func scaleLanes(x []float32, factor vector) {
+	for i := 0; i < len(x); i += Lanes {
+		load(x, i).Mul(factor).Store(at(x, i))
+	}
+}
+
+// expLanes replaces x by exp(x - shift), which must not exceed 1, and returns each lane's sum.
+func expLanes(x []float32, shift vector) (sum vector) {
+	const ln2 = math.Ln2
+	// The floor keeps results, and gradients made from them, clear of slow subnormal numbers.
+	log2e, floor := splat(math.Log2E), splat(-80)
+	c0, c1, c2 := splat(1), splat(ln2), splat(ln2*ln2/2)
+	c3, c4, c5 := splat(ln2*ln2*ln2/6), splat(ln2*ln2*ln2*ln2/24), splat(ln2*ln2*ln2*ln2*ln2/120)
+	for i := 0; i < len(x); i += Lanes {
+		power := load(x, i).Sub(shift).Mul(log2e).Max(floor)
+		whole := power.RoundToEven()
+		f := power.Sub(whole)
+		series := c5.MulAdd(f, c4).MulAdd(f, c3).MulAdd(f, c2).MulAdd(f, c1).MulAdd(f, c0)
+		result := series.AsInt32x8().Add(whole.ConvertToInt32().ShiftAllLeft(23)).AsFloat32x8()
+		result.Store(at(x, i))
+		sum = sum.Add(result)
+	}
+	return sum
+}
+
+// AddScaled adds factor times src to dst, of any length.
+func AddScaled(dst, src []float32, factor float32) {
+	src = src[:len(dst)]
+	f, i := splat(factor), 0
+	for ; i+Lanes <= len(dst); i += Lanes {
+		load(src, i).MulAdd(f, load(dst, i)).Store(at(dst, i))
+	}
+	archsimd.ClearAVXUpperBits()
+	for ; i < len(dst); i++ {
+		dst[i] += factor * src[i]
+	}
+}

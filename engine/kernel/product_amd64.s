@@ -1,0 +1,154 @@
+//go:build goexperiment.simd && amd64 && !go1.27
+
+#include "textflag.h"
+
+// Go's assembler lacks the two bf16 instructions, so they are encoded here, on Z registers given by number.
+#define EVEX(prefix, opcode, dst, a, b) \
+	BYTE $0x62; \
+	BYTE $(0xF2 ^ (((dst)&8)<<4) ^ (((b)&16)<<2) ^ (((b)&8)<<2) ^ ((dst)&16)); \
+	BYTE $((0x7C ^ (((a)&15)<<3)) | (prefix)); \
+	BYTE $(0x48 ^ (((a)&16)>>1)); \
+	BYTE $(opcode); \
+	BYTE $(0xC0 | (((dst)&7)<<3) | ((b)&7))
+#define VDPBF16PS(sum, a, b) EVEX(2, 0x52, sum, a, b)
+#define VCVTNE2PS2BF16(dst, high, low) EVEX(3, 0x72, dst, high, low)
+
+// MASKS spreads 64 column bits over K1 to K4.
+#define MASKS(bits) \
+	KMOVQ bits, K1; KSHIFTRQ $16, K1, K2; KSHIFTRQ $32, K1, K3; KSHIFTRQ $48, K1, K4
+
+// FIRST sets the masks to the first CX columns, or to all 64.
+#define FIRST \
+	MOVQ $-1, AX; MOVQ $64, R11; CMPQ CX, R11; CMOVQLT CX, R11; BZHIQ R11, AX, AX; MASKS(AX)
+
+#define LOAD(from, a, b, c, d) \
+	VMOVUPS.Z (from), K1, a; VMOVUPS.Z 64(from), K2, b; VMOVUPS.Z 128(from), K3, c; VMOVUPS.Z 192(from), K4, d
+
+#define START_ROW(a, b, c, d) \
+	LOAD(SI, a, b, c, d); LEAQ (SI)(DX*4), SI; DECQ CX; JZ started
+
+#define ADD_ROW(address, register, number, first) \
+	VPBROADCASTD address, register; \
+	VDPBF16PS(first, number, 24); VDPBF16PS(first+1, number, 25); \
+	VDPBF16PS(first+2, number, 26); VDPBF16PS(first+3, number, 27)
+
+#define STORE_ROW(a, b, c, d) \
+	VMOVUPS a, K1, (DI); VMOVUPS b, K2, 64(DI); VMOVUPS c, K3, 128(DI); VMOVUPS d, K4, 192(DI); \
+	LEAQ (DI)(DX*4), DI; DECQ CX; JZ done
+
+// multiplyTile writes initial + left·panel for up to 6 rows and 64 columns. Strides count elements.
+TEXT ·multiplyTile(SB), NOSPLIT, $0-88
+	MOVQ columns+80(FP), AX
+	MASKS(AX)
+	MOVQ initial+16(FP), SI
+	MOVQ initialStride+24(FP), DX
+	MOVQ rows+72(FP), CX
+	START_ROW(Z0, Z1, Z2, Z3)
+	START_ROW(Z4, Z5, Z6, Z7)
+	START_ROW(Z8, Z9, Z10, Z11)
+	START_ROW(Z12, Z13, Z14, Z15)
+	START_ROW(Z16, Z17, Z18, Z19)
+	START_ROW(Z20, Z21, Z22, Z23)
+
+started:
+	MOVQ left+32(FP), SI
+	MOVQ rowStride+40(FP), R8
+	MOVQ depthStride+48(FP), R9
+	MOVQ panel+56(FP), BX
+	MOVQ depth+64(FP), CX
+	LEAQ (R8)(R8*2), R10
+	LEAQ (SI)(R10*4), R10
+
+	PCALIGN $32
+step:
+	VMOVUPS (BX), Z24
+	VMOVUPS 64(BX), Z25
+	VMOVUPS 128(BX), Z26
+	VMOVUPS 192(BX), Z27
+	ADD_ROW((SI), Z28, 28, 0)
+	ADD_ROW((SI)(R8*4), Z29, 29, 4)
+	ADD_ROW((SI)(R8*8), Z30, 30, 8)
+	ADD_ROW((R10), Z28, 28, 12)
+	ADD_ROW((R10)(R8*4), Z29, 29, 16)
+	ADD_ROW((R10)(R8*8), Z30, 30, 20)
+	ADDQ $256, BX
+	LEAQ (SI)(R9*4), SI
+	LEAQ (R10)(R9*4), R10
+	DECQ CX
+	JNZ  step
+
+	MOVQ out+0(FP), DI
+	MOVQ outStride+8(FP), DX
+	MOVQ rows+72(FP), CX
+	STORE_ROW(Z0, Z1, Z2, Z3)
+	STORE_ROW(Z4, Z5, Z6, Z7)
+	STORE_ROW(Z8, Z9, Z10, Z11)
+	STORE_ROW(Z12, Z13, Z14, Z15)
+	STORE_ROW(Z16, Z17, Z18, Z19)
+	STORE_ROW(Z20, Z21, Z22, Z23)
+
+done:
+	VZEROUPPER
+	RET
+
+// pairAlong rounds count values to bf16, and fills up to a multiple of 32 with zeros.
+TEXT ·pairAlong(SB), NOSPLIT, $0-24
+	MOVQ dst+0(FP), DI
+	MOVQ src+8(FP), SI
+	MOVQ count+16(FP), CX
+
+next:
+	FIRST
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VCVTNE2PS2BF16(0, 1, 0)
+	VMOVUPS Z0, (DI)
+	ADDQ $128, SI
+	ADDQ $64, DI
+	SUBQ $32, CX
+	JG   next
+	VZEROUPPER
+	RET
+
+#define INTERLEAVE(register, upper, lower, offset) \
+	VCVTNE2PS2BF16(upper, lower, upper); VPERMW register, Z8, register; VMOVUPS register, offset(DI)
+
+// pairAcross pairs two rows column by column into one line of each panel. A nil lower row is zeros.
+TEXT ·pairAcross(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), DI
+	MOVQ panelStride+8(FP), R8
+	MOVQ upper+16(FP), SI
+	MOVQ lower+24(FP), BX
+	MOVQ count+32(FP), CX
+	VPMOVZXBW interleaved<>(SB), Z8
+	VPXORD Z4, Z4, Z4
+	VPXORD Z5, Z5, Z5
+	VPXORD Z6, Z6, Z6
+	VPXORD Z7, Z7, Z7
+
+next:
+	FIRST
+	LOAD(SI, Z0, Z1, Z2, Z3)
+	TESTQ BX, BX
+	JZ    loaded
+	LOAD(BX, Z4, Z5, Z6, Z7)
+	ADDQ  $256, BX
+
+loaded:
+	INTERLEAVE(Z0, 0, 4, 0)
+	INTERLEAVE(Z1, 1, 5, 64)
+	INTERLEAVE(Z2, 2, 6, 128)
+	INTERLEAVE(Z3, 3, 7, 192)
+	ADDQ $256, SI
+	LEAQ (DI)(R8*4), DI
+	SUBQ $64, CX
+	JG   next
+	VZEROUPPER
+	RET
+
+// 0, 16, 1, 17, ... 15, 31
+DATA interleaved<>+0(SB)/8, $0x1303120211011000
+DATA interleaved<>+8(SB)/8, $0x1707160615051404
+DATA interleaved<>+16(SB)/8, $0x1b0b1a0a19091808
+DATA interleaved<>+24(SB)/8, $0x1f0f1e0e1d0d1c0c
+GLOBL interleaved<>(SB), RODATA|NOPTR, $32

@@ -1,0 +1,97 @@
+#include "native.h"
+
+#include <ATen/Context.h>
+#include <ATen/Parallel.h>
+#include <cstring>
+#include <dlfcn.h>
+#include <malloc.h>
+#include <torch/csrc/autograd/functions/utils.h>
+#include <torch/version.h>
+
+extern "C" int anuvadDerive(uintptr_t derivative, void *gradient, void **results, int count);
+
+namespace {
+
+at::Tensor &of(void *tensor) { return *static_cast<at::Tensor *>(tensor); }
+
+template <class Call> char *guarded(Call call) {
+  try {
+    call();
+    return nullptr;
+  } catch (const std::exception &error) {
+    return strdup(error.what());
+  }
+}
+
+// GoNode is an autograd step whose derivative is a Go function.
+struct GoNode : torch::autograd::Node {
+  uintptr_t derivative;
+
+  torch::autograd::variable_list apply(torch::autograd::variable_list &&gradients) override {
+    at::Tensor gradient = gradients[0].contiguous();
+    std::vector<void *> results(num_outputs());
+    TORCH_CHECK(anuvadDerive(derivative, &gradient, results.data(), results.size()), "a derivative failed");
+    torch::autograd::variable_list owned;
+    for (void *result : results) {
+      owned.push_back(std::move(of(result)));
+      delete &of(result);
+    }
+    return owned;
+  }
+};
+
+} // namespace
+
+const char *anuvad_libtorch_version() { return TORCH_VERSION; }
+
+int anuvad_has_cuda() { return dlopen("libtorch_cuda.so", RTLD_LAZY | RTLD_NOLOAD) != nullptr; }
+
+int anuvad_cuda_has_bf16() {
+  // The driver's own calls, since libtorch's need CUDA's headers. Compute capability 8 brought bf16.
+  void *driver = dlopen("libcuda.so.1", RTLD_LAZY);
+  if (!driver) return 0;
+  auto count = reinterpret_cast<int (*)(int *)>(dlsym(driver, "cuDeviceGetCount"));
+  auto attribute = reinterpret_cast<int (*)(int *, int, int)>(dlsym(driver, "cuDeviceGetAttribute"));
+  const int compute_capability_major = 75;
+  int devices = 0, major = 0;
+  if (!count || !attribute || count(&devices) != 0) return 0;
+  for (int device = 0; device < devices; device++)
+    if (attribute(&major, compute_capability_major, device) != 0 || major < 8) return 0;
+  return devices > 0;
+}
+
+void anuvad_configure_process() {
+  // Each step frees and asks for the same memory. Keeping it saves a page fault for every 4 kB.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+  // Goroutines move between threads, and an arena per thread would keep that memory once for each.
+  mallopt(M_ARENA_MAX, 1);
+  at::set_num_threads(1);
+}
+
+void anuvad_configure_thread() { at::internal::lazy_init_num_threads(); }
+
+char *anuvad_fill_bernoulli(void *tensor, double probability, uint64_t seed) {
+  return guarded([&] {
+    at::Generator generator = at::globalContext().defaultGenerator(of(tensor).device()).clone();
+    generator.set_current_seed(seed);
+    of(tensor).bernoulli_(probability, generator);
+  });
+}
+
+char *anuvad_set_gradient(void *leaf, void *gradient) {
+  return guarded([&] { of(leaf).mutable_grad() = of(gradient); });
+}
+
+char *anuvad_backward(void *tensor, void *gradient) {
+  return guarded([&] { of(tensor).backward(of(gradient)); });
+}
+
+char *anuvad_attach(void *output, void **inputs, int count, uintptr_t derivative) {
+  return guarded([&] {
+    auto node = std::make_shared<GoNode>();
+    node->derivative = derivative;
+    for (int i = 0; i < count; i++) node->add_next_edge(torch::autograd::impl::gradient_edge(of(inputs[i])));
+    torch::autograd::set_history(of(output), node);
+  });
+}

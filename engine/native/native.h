@@ -1,0 +1,21 @@
+// The calls into libtorch that gotch does not bind. A tensor is gotch's: a torch::Tensor on the heap.
+// Those that return char * give NULL, or an error message that the caller frees.
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+const char *anuvad_libtorch_version(void);
+int anuvad_has_cuda(void);
+int anuvad_cuda_has_bf16(void);
+void anuvad_configure_process(void);
+void anuvad_configure_thread(void);
+char *anuvad_fill_bernoulli(void *tensor, double probability, uint64_t seed);
+char *anuvad_set_gradient(void *leaf, void *gradient);
+char *anuvad_backward(void *tensor, void *gradient);
+char *anuvad_attach(void *output, void **inputs, int count, uintptr_t derivative);
+
+#ifdef __cplusplus
+}
+#endif

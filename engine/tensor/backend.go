@@ -1,0 +1,124 @@
+// Package tensor is the engine's one wrapper of gotch: tensors that a scope frees, libtorch's errors as Go errors,
+// flat parameters, and the operations that models are written in.
+//
+// Each operation has a plain composition of libtorch calls, which runs on any device, and a fused form for the CPU.
+package tensor
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	lib "github.com/sugarme/gotch/libtch"
+	"golang.org/x/sync/errgroup"
+
+	"anuvad/engine/native"
+)
+
+// Device is CPU or the index of a GPU.
+type Device int32
+
+// CPU is the device that every machine has.
+const CPU Device = -1
+
+func (d Device) String() string {
+	if d == CPU {
+		return "cpu"
+	}
+	return fmt.Sprintf("cuda:%d", int(d))
+}
+
+// Backend says where and how to compute.
+type Backend struct {
+	Device  Device
+	BF16    bool // matrix products round their factors to bf16; weights and their updates stay float32
+	Threads int  // how many scopes work side by side; 1 on a GPU
+	Plain   bool // never use the fused kernels
+}
+
+// Version is libtorch's.
+func Version() string { return native.Version() }
+
+// CUDABuild reports whether the loaded libtorch was built for CUDA.
+func CUDABuild() bool { return native.HasCUDA() }
+
+// GPUs counts the GPUs that libtorch can use.
+func GPUs() int {
+	count := int(lib.AtcCudaDeviceCount())
+	if lastError() != nil {
+		return 0
+	}
+	return count
+}
+
+// Choose resolves a device (auto, cpu, cuda, cuda:N) and a precision (auto, bf16, fp32).
+// A GPU that cannot be used is an error.
+func Choose(device, precision string, threads int) (Backend, error) {
+	b := Backend{Device: CPU, Threads: max(threads, 1), BF16: cpuHasBF16()}
+	if device != "cpu" && (device != "auto" || GPUs() > 0) {
+		gpu, err := findGPU(device)
+		if err != nil {
+			return b, fmt.Errorf("cannot use device %s: %w", device, err)
+		}
+		b = Backend{Device: gpu, Threads: 1}
+		// A driver can list a GPU that this libtorch has no code for, or that another program holds.
+		if err := b.Run(func(s *Scope) { s.FromFloats([]float32{1}, 1).scale(2).Floats() }); err != nil {
+			return b, fmt.Errorf("cannot use device %s: %w", gpu, err)
+		}
+		b.BF16 = native.CUDAHasBF16()
+	}
+	if precision != "auto" {
+		b.BF16 = precision == "bf16"
+	}
+	return b, nil
+}
+
+func findGPU(name string) (Device, error) {
+	if name == "auto" || name == "cuda" {
+		name = "cuda:0"
+	}
+	digits, isCUDA := strings.CutPrefix(name, "cuda:")
+	index, err := strconv.Atoi(digits)
+	switch {
+	case !isCUDA || err != nil || index < 0:
+		return 0, errors.New("devices are auto, cpu, cuda and cuda:N")
+	case !CUDABuild():
+		return 0, errors.New("this libtorch is a CPU build; rebuild with `make build CUDA=12` or CUDA=13")
+	case index >= GPUs():
+		return 0, fmt.Errorf("libtorch sees %d GPUs; check nvidia-smi and CUDA_VISIBLE_DEVICES", GPUs())
+	}
+	return Device(index), nil
+}
+
+// Precision is "bf16" or "fp32".
+func (b Backend) Precision() string {
+	if b.BF16 {
+		return "bf16"
+	}
+	return "fp32"
+}
+
+// Kernels names the code that computes: "avx512-bf16", "avx2" or "portable".
+func (b Backend) Kernels() string {
+	switch {
+	case b.operations() == plain{}:
+		return "portable"
+	case b.BF16:
+		return "avx512-bf16"
+	}
+	return "avx2"
+}
+
+// Spread calls work for 0 to count-1, on at most Threads goroutines at once, and returns the first error.
+func (b Backend) Spread(count int, work func(i int) error) error {
+	if count == 1 {
+		return work(0)
+	}
+	var group errgroup.Group
+	group.SetLimit(b.Threads)
+	for i := range count {
+		group.Go(func() error { return work(i) })
+	}
+	return group.Wait()
+}

@@ -1,0 +1,55 @@
+package tensor
+
+import (
+	"unsafe"
+
+	lib "github.com/sugarme/gotch/libtch"
+)
+
+// Buffer is a flat float32 tensor that outlives scopes: all weights, all gradients, or one of Adam's moments.
+type Buffer struct {
+	backend Backend
+	handle  lib.Ctensor
+	size    int
+	host    []float32 // the same memory, on the CPU
+}
+
+// NewBuffer makes a buffer of zeros, which the caller must Close.
+func (b Backend) NewBuffer(size int) (*Buffer, error) {
+	buffer := &Buffer{backend: b, size: size}
+	return buffer, b.Run(func(s *Scope) {
+		buffer.handle = lib.AtShallowClone(s.Empty(size).unary(lib.AtgZero_).handle)
+		if b.Device == CPU {
+			buffer.host = unsafe.Slice((*float32)(lib.AtDataPtr(buffer.handle)), size)
+		}
+	})
+}
+
+// Close frees the buffer.
+func (b *Buffer) Close() {
+	lib.AtFree(b.handle)
+	b.handle, b.host = nil, nil
+}
+
+func (b *Buffer) in(s *Scope) Tensor { return Tensor{s, b.handle} }
+
+// Values returns the contents, to be read before the buffer next changes.
+func (b *Buffer) Values() (values []float32, err error) {
+	if b.host != nil {
+		return b.host, nil
+	}
+	err = b.backend.Run(func(s *Scope) { values = b.in(s).Floats() })
+	return values, err
+}
+
+// Edit lets change rewrite the contents.
+func (b *Buffer) Edit(change func(values []float32) error) error {
+	values, err := b.Values()
+	if err != nil {
+		return err
+	}
+	if err := change(values); err != nil || b.host != nil {
+		return err
+	}
+	return b.backend.Run(func(s *Scope) { b.in(s).Set(s.FromFloats(values, b.size)) })
+}

@@ -1,0 +1,79 @@
+package tensor
+
+import "math"
+
+var negativeInfinity = math.Inf(-1)
+
+const normEpsilon = 1e-5
+
+// operations is what has both a plain and a fused form. Activations are [rows, width]: a batch's sentences lie one
+// after another, without padding.
+type operations interface {
+	embed(s *Scope, lookups []Lookup) Tensor
+	linear(x Tensor, layer Affine) Tensor
+	layerNorm(x Tensor, norm Affine) Tensor
+	dropout(x Tensor, rate float64) Tensor
+	reluDropout(x Tensor, rate float64) Tensor
+	attend(queries, keysValues Tensor, layout *Layout, heads int, rate float64) Tensor
+	crossEntropy(x Tensor, output Affine, targets []int32) float64
+	likeliest(x Tensor, output Affine, banned [][]bool, count int) ([]int32, []float32)
+	sumGradients(a *Adam) (squares float64, err error)
+	update(a *Adam, step adamStep) error
+}
+
+// Affine is a weight and a bias: [outputs, inputs] and [outputs] for a linear layer, both [width] for a norm.
+type Affine struct{ Weight, Bias *Parameter }
+
+// Lookup is rows of an embedding table, times Scale.
+type Lookup struct {
+	Table *Parameter
+	Rows  []int32
+	Scale float64
+}
+
+// Embed returns the sum of lookups that have the same number of rows.
+func (s *Scope) Embed(lookups ...Lookup) Tensor { return s.ops.embed(s, lookups) }
+
+// Linear returns t·weightᵀ + bias.
+func (t Tensor) Linear(layer Affine) Tensor { return t.scope.ops.linear(t, layer) }
+
+// LayerNorm normalises each row.
+func (t Tensor) LayerNorm(norm Affine) Tensor { return t.scope.ops.layerNorm(t, norm) }
+
+func (s *Scope) dropoutRate(rate float64) float64 {
+	if !s.training() {
+		return 0
+	}
+	return rate
+}
+
+// Dropout zeroes a share of the elements in training, and scales up the rest.
+func (t Tensor) Dropout(rate float64) Tensor {
+	if t.scope.dropoutRate(rate) == 0 {
+		return t
+	}
+	return t.scope.ops.dropout(t, rate)
+}
+
+// ReluDropout is Dropout of max(t, 0).
+func (t Tensor) ReluDropout(rate float64) Tensor {
+	return t.scope.ops.reluDropout(t, t.scope.dropoutRate(rate))
+}
+
+// Attend is scaled dot-product attention of the queries t, with dropout on its weights.
+// keysValues is [keys, 2*width], each key followed by its value.
+func (t Tensor) Attend(keysValues Tensor, layout *Layout, heads int, rate float64) Tensor {
+	return t.scope.ops.attend(t, keysValues, layout, heads, t.scope.dropoutRate(rate))
+}
+
+// CrossEntropy projects t to logits and returns the summed negative log-probability of targets. In training it ends
+// the computation: the loss's gradient, times the lesson's weight, is propagated to every parameter.
+func (t Tensor) CrossEntropy(output Affine, targets []int32) float64 {
+	return t.scope.ops.crossEntropy(t, output, targets)
+}
+
+// Likeliest projects t to logits and returns each row's count best entries that are not banned for that row, best
+// first, with their log-probabilities among all entries: both are [rows, count]. Places left over have minus infinity.
+func (t Tensor) Likeliest(output Affine, banned [][]bool, count int) ([]int32, []float32) {
+	return t.scope.ops.likeliest(t, output, banned, count)
+}

@@ -1,0 +1,137 @@
+package tensor
+
+import (
+	"math/rand/v2"
+	"runtime"
+	"runtime/cgo"
+	"unsafe"
+
+	lib "github.com/sugarme/gotch/libtch"
+
+	"anuvad/engine/native"
+)
+
+// Scope owns every tensor made in it and frees them when it ends. The first error from libtorch ends it too, so
+// that model code needs no checks between its lines. A scope belongs to one goroutine.
+type Scope struct {
+	Backend
+	ops         operations
+	lesson      Lesson
+	random      *rand.PCG
+	owned       []lib.Ctensor
+	derivatives []cgo.Handle
+	results     *[2]lib.Ctensor // apart from the scope, as cgo may not be handed memory with Go pointers
+	failed      any             // what a derivative panicked with, while C++ was on the stack
+}
+
+// Lesson turns a scope to training: dropout is on, and losses add their gradient to Gradients.
+type Lesson struct {
+	Gradients  *Buffer
+	LossWeight float32
+	Seed       [2]uint64 // of the dropout masks
+}
+
+type failure struct{ error }
+
+func check(err error) {
+	if err != nil {
+		panic(failure{err})
+	}
+}
+
+func lastError() error { return native.Error(unsafe.Pointer(lib.GetAndResetLastErr())) }
+
+// Run calls work in a scope without dropout or gradients.
+func (b Backend) Run(work func(*Scope)) error { return b.Teach(Lesson{}, work) }
+
+// Teach calls work in a scope that trains.
+func (b Backend) Teach(lesson Lesson, work func(*Scope)) (err error) {
+	// libtorch keeps its last error and its gradient mode per thread.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	native.ConfigureThread()
+	s := &Scope{Backend: b, ops: b.operations(), lesson: lesson, results: new([2]lib.Ctensor)}
+	s.random = rand.NewPCG(lesson.Seed[0], lesson.Seed[1])
+	defer lib.AtGradSetEnabled(lib.AtGradSetEnabled(int(flag(s.training()))))
+	defer func() {
+		for _, derivative := range s.derivatives {
+			derivative.Delete()
+		}
+		switch cause := recover().(type) {
+		case nil:
+		case failure:
+			err = cause.error
+		default:
+			panic(cause)
+		}
+	}()
+	s.Within(func() { work(s) })
+	return nil
+}
+
+// Within frees the tensors that work makes as soon as it returns.
+func (s *Scope) Within(work func()) {
+	defer func(kept int) {
+		for _, handle := range s.owned[kept:] {
+			lib.AtFree(handle)
+		}
+		s.owned = s.owned[:kept]
+	}(len(s.owned))
+	work()
+}
+
+func (s *Scope) training() bool { return s.lesson.Gradients != nil }
+
+func flag(on bool) int32 {
+	if on {
+		return 1
+	}
+	return 0
+}
+
+func (s *Scope) own(handle lib.Ctensor) Tensor {
+	if handle == nil {
+		check(lastError())
+	}
+	s.owned = append(s.owned, handle)
+	return Tensor{s, handle}
+}
+
+// call owns the result of one of gotch's generated functions.
+func (s *Scope) call(function func(out *lib.Ctensor)) Tensor {
+	*s.results = [2]lib.Ctensor{}
+	function(&s.results[0])
+	return s.own(s.results[0])
+}
+
+// derive tells autograd how output, which a fused kernel wrote, depends on inputs.
+// backward returns a gradient for each input, and adds those of any parameters itself.
+func (s *Scope) derive(output Tensor, inputs []Tensor, backward func(gradient Tensor) []Tensor) Tensor {
+	if !s.training() {
+		return output
+	}
+	derivative := cgo.NewHandle(native.Derivative(func(gradient native.Tensor, results []native.Tensor) (ok bool) {
+		defer func() { s.failed = recover() }()
+		s.Within(func() {
+			for i, result := range backward(Tensor{s, lib.Ctensor(gradient)}) {
+				results[i] = native.Tensor(lib.AtShallowClone(result.handle))
+			}
+		})
+		return true
+	}))
+	s.derivatives = append(s.derivatives, derivative)
+	handles := make([]native.Tensor, len(inputs))
+	for i, input := range inputs {
+		handles[i] = input.pointer()
+	}
+	check(native.Attach(output.pointer(), handles, derivative))
+	return output
+}
+
+func (t Tensor) backward(gradient Tensor) {
+	err := native.Backward(t.pointer(), gradient.pointer())
+	if t.scope.failed != nil {
+		panic(t.scope.failed)
+	}
+	check(err)
+}

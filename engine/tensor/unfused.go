@@ -1,0 +1,9 @@
+//go:build !(goexperiment.simd && amd64 && !go1.27)
+
+package tensor
+
+type packing struct{}
+
+func cpuHasBF16() bool { return false }
+
+func (Backend) operations() operations { return plain{} }

@@ -1,0 +1,214 @@
+// Package train is the training loop: batches, updates, validation, early stopping and checkpoints.
+// A resumed loop repeats an uninterrupted one bit for bit, since every random draw follows from the seed and the step.
+package train
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"time"
+
+	"anuvad/engine/checkpoint"
+	"anuvad/engine/tensor"
+)
+
+// Settings are a recipe's choices. A limit of 0 is no limit.
+type Settings struct {
+	Seed                          uint64
+	BatchExamples                 int
+	LearningRate, ClipNorm        float64
+	MaxEpochs, MaxSteps, Patience int
+	ValidateEvery                 int // steps; 0 is once an epoch
+	CheckpointEvery               time.Duration
+}
+
+// Progress is all that the loop knows besides the weights and Adam's moments.
+type Progress struct {
+	Step      int     `json:"step"`
+	Seconds   float64 `json:"seconds"`
+	Recent    Tally   `json:"recent"` // since the last validation
+	BestScore float64 `json:"best_score"`
+	BestStep  int     `json:"best_step"`
+	Stale     int     `json:"stale"` // validations since the best
+}
+
+// Ending is why the loop returned.
+type Ending int
+
+// The endings.
+const (
+	Unended Ending = iota
+	OutOfPatience
+	OutOfEpochs
+	OutOfSteps
+	Interrupted
+)
+
+// Observer judges and records a run.
+type Observer interface {
+	// Stepped follows every update, with the loss of its batch.
+	Stepped(batch Tally) error
+	// Validate scores the present weights; higher is better.
+	Validate() (float64, error)
+	// Validated follows Validate, once a best checkpoint is safe.
+	Validated(best bool) error
+}
+
+// Loop trains a task's parameters.
+type Loop struct {
+	Settings
+	Progress
+	Task                 Task
+	Shares               []Share
+	Parameters           *tensor.Parameters
+	BestPath, LatestPath string
+
+	adam *tensor.Adam
+}
+
+// StepsPerEpoch counts the batches of an epoch.
+func (l *Loop) StepsPerEpoch() int {
+	examples := 0
+	for _, share := range l.Shares {
+		examples += share.Drawn
+	}
+	return (examples + l.BatchExamples - 1) / l.BatchExamples
+}
+
+func (l *Loop) state() checkpoint.Sections {
+	return checkpoint.Sections{"": l.Parameters, "adam.mean.": l.adam.Mean, "adam.variance.": l.adam.Variance}
+}
+
+// Open prepares the optimiser and, if there is a latest checkpoint, takes up from it. The caller must Close the loop.
+func (l *Loop) Open() (err error) {
+	if l.adam, err = tensor.NewAdam(l.Parameters); err != nil {
+		return err
+	}
+	checkpoint.RemoveUnfinished(l.BestPath)
+	checkpoint.RemoveUnfinished(l.LatestPath)
+	progress, err := checkpoint.Load(l.LatestPath, l.Parameters, l.state())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err == nil {
+		err = json.Unmarshal([]byte(progress), &l.Progress)
+	}
+	if err != nil {
+		l.Close()
+		return fmt.Errorf("%w; restore that file, or delete it to train from the start", err)
+	}
+	return nil
+}
+
+// Close frees the optimiser.
+func (l *Loop) Close() { l.adam.Close() }
+
+func (l *Loop) save() error {
+	progress, err := json.Marshal(l.Progress)
+	if err != nil {
+		return err
+	}
+	return checkpoint.Save(l.LatestPath, l.Parameters, l.state(), string(progress))
+}
+
+func (l *Loop) ending() Ending {
+	switch {
+	case l.Patience > 0 && l.Stale >= l.Patience:
+		return OutOfPatience
+	case l.MaxEpochs > 0 && l.Step >= l.MaxEpochs*l.StepsPerEpoch():
+		return OutOfEpochs
+	case l.MaxSteps > 0 && l.Step >= l.MaxSteps:
+		return OutOfSteps
+	}
+	return Unended
+}
+
+// Run trains until a limit is reached or interrupt is closed, and leaves a latest checkpoint either way.
+// With tensor.ErrNotFinite, both checkpoints are from before the fault.
+func (l *Loop) Run(observer Observer, interrupt <-chan struct{}) (Ending, error) {
+	perEpoch, saved := l.StepsPerEpoch(), time.Now()
+	var examples []int
+	for {
+		ending := l.ending()
+		due := ending != Unended || l.Step%cmp.Or(l.ValidateEvery, perEpoch) == 0
+		validating := due && l.Recent.Predicted > 0
+		if validating {
+			if err := l.validate(observer); err != nil {
+				return Unended, err
+			}
+			ending = l.ending()
+		}
+		interrupted := ending == Unended && closed(interrupt)
+		if validating || interrupted || l.CheckpointEvery > 0 && time.Since(saved) > l.CheckpointEvery {
+			if err := l.save(); err != nil {
+				return Unended, err
+			}
+			saved = time.Now()
+		}
+		if interrupted {
+			return Interrupted, nil
+		}
+		if ending != Unended {
+			return ending, nil
+		}
+		first := l.Step % perEpoch * l.BatchExamples
+		if first == 0 || examples == nil {
+			examples = order(l.Shares, l.Seed, l.Step/perEpoch)
+		}
+		if err := l.step(examples[first:min(first+l.BatchExamples, len(examples))], observer); err != nil {
+			return Unended, err
+		}
+	}
+}
+
+func closed(channel <-chan struct{}) bool {
+	select {
+	case <-channel:
+		return true
+	default:
+		return false
+	}
+}
+
+func (l *Loop) step(batch []int, observer Observer) error {
+	began := time.Now()
+	tally, err := measure(l.Task, batch, l.Parameters.Backend(), func(thread, part, predicted int) tensor.Lesson {
+		return tensor.Lesson{Gradients: l.adam.Gradients[thread], LossWeight: 1 / float32(predicted),
+			Seed: [2]uint64{l.Seed, uint64(l.Step+1)<<24 + uint64(part)}}
+	})
+	if err != nil {
+		return err
+	}
+	if !tally.Finite() {
+		return fmt.Errorf("the training loss is %w", tensor.ErrNotFinite)
+	}
+	if err := l.adam.Update(l.Step+1, l.LearningRate, l.ClipNorm); err != nil {
+		return err
+	}
+	tally.Seconds = time.Since(began).Seconds()
+	l.Step, l.Seconds = l.Step+1, l.Seconds+tally.Seconds
+	l.Recent.add(tally)
+	return observer.Stepped(tally)
+}
+
+func (l *Loop) validate(observer Observer) error {
+	began := time.Now()
+	score, err := observer.Validate()
+	if err != nil {
+		return err
+	}
+	best := l.BestStep == 0 || score > l.BestScore
+	l.Stale++
+	if best {
+		l.BestScore, l.BestStep, l.Stale = score, l.Step, 0
+		if err := checkpoint.SaveWeights(l.BestPath, l.Parameters); err != nil {
+			return err
+		}
+	}
+	l.Seconds += time.Since(began).Seconds()
+	err = observer.Validated(best)
+	l.Recent = Tally{}
+	return err
+}
