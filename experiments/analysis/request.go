@@ -11,4 +11,7 @@ type Request struct {
 	Source    string   // a file, optional when no system is a run
 	Training  []string // corpora to use in place of the runs' own
 	Tokenizer string   // what a word is, for BLEU and the summaries; 13a by default
+
+	// Progress, if set, is told of each stage as it starts, on the goroutine that called Open.
+	Progress func(stage string)
 }

@@ -1,0 +1,179 @@
+// Package analysis compares translation systems sentence by sentence: which words differ, where one loses to another,
+// what the training data had to say, and the errors that a reader has marked. Its summaries equal compare-mt's.
+//
+// Open does the slow work once. A Comparison never changes afterwards, so any goroutine may use it.
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"anuvad/experiments/indic"
+	"anuvad/experiments/metrics"
+)
+
+// Comparison is one or more systems' translations of the same sentences.
+type Comparison struct {
+	Systems   []System
+	Split     string // empty when no system is a run
+	Direction string // empty when no system is a run and none was given
+	Tokenizer metrics.Tokenizer
+
+	// Notices are to be shown with the scores: that the data is generated, or that the training data could not be read.
+	Notices []string
+	// Splits and Directions are what else the same runs can be compared on.
+	Splits, Directions []string
+
+	source          *column   // nil when there is none
+	references      []*column // may be empty; only the first is split into words
+	language        string    // that the outputs should be in
+	lexicon         *lexicon
+	frequency       []int32 // by word: in the training targets, or failing those in the reference
+	training        *trainingIndex
+	trainingProblem error // why there is no index, if there should be
+	lengths         []LengthRow
+	accuracy        []FrequencyRow
+}
+
+// System is one run's or one file's output.
+type System struct {
+	Name string `json:"name"`
+	Path string `json:"path"` // of the run's folder, or of the file
+
+	output     *column
+	isRun      bool
+	outputPath string
+	marksPath  string
+	chrF       []float64 // by sentence
+	faults     []fault   // by sentence
+	estimates  []metrics.Estimate
+	signature  []string
+	ratio      float64
+}
+
+// Open reads, scores and indexes what a request names. It gives up between stages once ctx is done.
+func Open(ctx context.Context, request Request) (*Comparison, error) {
+	tokenizer, err := metrics.ParseTokenizer(cmp.Or(request.Tokenizer, string(metrics.Tokenizer13a)))
+	if err != nil {
+		return nil, err
+	}
+	c := &Comparison{Tokenizer: tokenizer, lexicon: newLexicon(tokenizer)}
+	var found *inputs
+	for _, stage := range []struct {
+		name string
+		run  func() error
+	}{
+		{"Reading the outputs", func() (err error) { found, err = c.read(request); return err }},
+		{"Scoring", func() error { return c.score(ctx) }},
+		{"Comparing words", func() error { c.splitWords(); c.findFaults(); return nil }},
+		{"Reading the training data", func() error { return c.readTraining(ctx, request.Training, found) }},
+		{"Counting words", func() error { c.countWords(); return nil }},
+	} {
+		if request.Progress != nil {
+			request.Progress(stage.name)
+		}
+		if err := cmp.Or(stage.run(), ctx.Err()); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+// Len is the number of sentences.
+func (c *Comparison) Len() int { return len(c.Systems[0].output.lines) }
+
+// Scored reports whether there is a reference. Without one there are no scores and no summaries.
+func (c *Comparison) Scored() bool { return len(c.references) > 0 }
+
+// Title says what the sentences are, as in "dev en-hi".
+func (c *Comparison) Title() string { return joinFilled(" ", c.Split, c.Direction) }
+
+// Pair picks the two systems that gain is measured between, by their place in Systems.
+type Pair struct{ Baseline, System int }
+
+// FirstPair is the second system against the first; for a system alone, it is that one against itself.
+func (c *Comparison) FirstPair() Pair { return Pair{0, min(1, len(c.Systems)-1)} }
+
+// FindSystem returns the place in Systems of the one with that name.
+func (c *Comparison) FindSystem(name string) (int, error) {
+	if i := slices.Index(c.Names(), name); i >= 0 {
+		return i, nil
+	}
+	return 0, fmt.Errorf("no system is called %q; there are %s", name, joinFilled(", ", c.Names()...))
+}
+
+// Names lists the systems' names.
+func (c *Comparison) Names() []string {
+	names := make([]string, len(c.Systems))
+	for i, system := range c.Systems {
+		names[i] = system.Name
+	}
+	return names
+}
+
+// target is the text that lengths and word frequencies are taken from.
+func (c *Comparison) target() *column {
+	if c.Scored() {
+		return c.references[0]
+	}
+	return c.Systems[0].output
+}
+
+// columns lists the texts that are split into words, in the order in which they are shown.
+func (c *Comparison) columns() []*column {
+	var columns []*column
+	if c.source != nil {
+		columns = append(columns, c.source)
+	}
+	if c.Scored() {
+		columns = append(columns, c.references[0])
+	}
+	for _, system := range c.Systems {
+		columns = append(columns, system.output)
+	}
+	return columns
+}
+
+func (c *Comparison) splitWords() {
+	for _, column := range c.columns() {
+		c.lexicon.split(column)
+	}
+}
+
+// A fault is a set of things wrong with one output, whatever its score.
+type fault uint8
+
+const (
+	loops fault = 1 << iota
+	wrongScript
+	respelt // has a word that is the reference's but for its encoding, so it looks right and scores as wrong
+)
+
+func (c *Comparison) findFaults() {
+	spellings := c.lexicon.spellings()
+	var match matcher
+	references := make([]string, len(c.references))
+	for s := range c.Systems {
+		system := &c.Systems[s]
+		system.faults = make([]fault, c.Len())
+		for i, line := range system.output.lines {
+			for r, reference := range c.references {
+				references[r] = reference.lines[i]
+			}
+			if metrics.Loops(line, references...) {
+				system.faults[i] |= loops
+			}
+			if indic.WrongScript(line, c.language) {
+				system.faults[i] |= wrongScript
+			}
+			if spellings != nil && c.Scored() {
+				reference, output := c.target().words(i), system.output.words(i)
+				if match.count(spellings.unify(reference), spellings.unify(output)) > match.count(reference, output) {
+					system.faults[i] |= respelt
+				}
+			}
+		}
+	}
+}
