@@ -43,6 +43,7 @@ func rootCommand() *cobra.Command {
 		initCommand,
 		runsCommand,
 		scoreCommand,
+		tableCommand,
 	} {
 		root.AddCommand(command())
 	}
