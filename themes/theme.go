@@ -5,6 +5,8 @@ package themes
 type Theme struct {
 	Name string `toml:"-"`
 	Dark bool   `toml:"dark"`
+	// KeepBackground leaves the terminal's own background in place of Text's, if it is as dark or as light as the theme.
+	KeepBackground bool `toml:"keep_background"`
 
 	Text     Style `toml:"text"`     // ordinary text, on the screen's background
 	Muted    Style `toml:"muted"`    // labels, units, hints

@@ -47,6 +47,7 @@ func rootCommand() *cobra.Command {
 	} {
 		root.AddCommand(command())
 	}
+	addWorkbench(root)
 	return root
 }
 

@@ -87,10 +87,13 @@ type OpenTable struct{ Experiment string }
 type OpenCompare struct {
 	Systems, Names   []string
 	Split, Direction string
+
+	// The rest is what `anuvad compare` can say besides, under its flags' names.
+	Reference, Source, Tokenizer string
+	Training, Filters            []string
+	Sort, Search                 string
+	Baseline, System             string
 }
 
 // Run is what the shared list knows about a run.
-type Run struct {
-	run.Run
-	run.Status
-}
+type Run = run.Entry

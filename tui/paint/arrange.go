@@ -1,0 +1,114 @@
+package paint
+
+import (
+	"hash/maphash"
+	"image"
+	"slices"
+
+	"anuvad/tui/graphics"
+	"anuvad/tui/screen"
+)
+
+// picture is one or more patches that are sent as one image.
+type picture struct {
+	placement
+	patches []*screen.Patch
+}
+
+// pictureKey is the same for pictures that look the same. Holding the photo keeps its address from being reused.
+type pictureKey struct {
+	hash  uint64
+	photo image.Image
+}
+
+var seed = maphash.MakeSeed()
+
+// arrange lifts the pictures out of a frame, leaving blank cells, so that the only patches left are terminal text.
+func (p *Painter) arrange(frame *screen.Frame) []picture {
+	protocol := p.Terminal.Protocol()
+	limit, merge := len(frame.Cells), false
+	switch {
+	case protocol == graphics.Kitty:
+		limit = graphics.KittyIDs
+	case protocol == graphics.Sixel && p.Terminal.Tmux != nil:
+		limit, merge = p.Terminal.Tmux.MaxPictures, true
+	}
+	var pictures []picture
+	for at, cell := range frame.Cells {
+		patch := cell.Patch
+		if patch == nil || patch.Rect.Min != image.Pt(at%frame.W, at/frame.W) || !patch.Typeset && patch.Picture == nil {
+			continue
+		}
+		host := -1
+		if merge && patch.Typeset {
+			host = slices.IndexFunc(pictures, func(above picture) bool { return canJoin(above, patch, pictures, frame) })
+		}
+		switch {
+		case host >= 0:
+			pictures[host].rect = pictures[host].rect.Union(patch.Rect)
+			pictures[host].patches = append(pictures[host].patches, patch)
+		case protocol != graphics.Blocks && len(pictures) < limit:
+			pictures = append(pictures, picture{placement{rect: patch.Rect}, []*screen.Patch{patch}})
+		case patch.Picture != nil:
+			p.drawInBlocks(patch, frame)
+		default:
+			demote(patch, frame)
+		}
+	}
+	for i, picture := range pictures {
+		for _, patch := range picture.patches {
+			eachCell(frame, patch.Rect, func(cell *screen.Cell, _ image.Point) { cell.Patch = nil })
+		}
+		pictures[i].key = keyOf(picture, frame)
+	}
+	return pictures
+}
+
+// canJoin reports whether a patch can share a picture with those above it: the rectangle round them all must hide
+// nothing else. tmux keeps few pictures, and a screen may have dozens of lines.
+func canJoin(above picture, patch *screen.Patch, all []picture, frame *screen.Frame) bool {
+	const maxRows = 12 // keeps the sequence well under the megabyte that tmux takes
+	union := above.rect.Union(patch.Rect)
+	if above.patches[0].Picture != nil || union.Dy() > maxRows {
+		return false
+	}
+	free := !slices.ContainsFunc(all, func(other picture) bool { return other.rect != above.rect && other.rect.Overlaps(union) })
+	eachCell(frame, union, func(cell *screen.Cell, _ image.Point) {
+		free = free && cell.Text == " " && (cell.Patch == nil || cell.Patch == patch || slices.Contains(above.patches, cell.Patch))
+	})
+	return free
+}
+
+// demote leaves as terminal text a line for which there is no picture to spare.
+func demote(patch *screen.Patch, frame *screen.Frame) {
+	rest := patch.Rect
+	rest.Min.Y++
+	eachCell(frame, rest, func(cell *screen.Cell, _ image.Point) { cell.Patch = nil })
+	patch.Typeset, patch.Rect.Max.Y = false, rest.Min.Y
+}
+
+func keyOf(picture picture, frame *screen.Frame) pictureKey {
+	var hash maphash.Hash
+	hash.SetSeed(seed)
+	maphash.WriteComparable(&hash, picture.rect.Size())
+	for _, patch := range picture.patches {
+		maphash.WriteComparable(&hash, patch.Rect.Sub(picture.rect.Min))
+		maphash.WriteComparable(&hash, patch.Base)
+		for _, span := range patch.Spans {
+			maphash.WriteComparable(&hash, span)
+		}
+	}
+	if len(picture.patches) > 1 {
+		eachCell(frame, picture.rect, func(cell *screen.Cell, _ image.Point) { maphash.WriteComparable(&hash, cell.Style) })
+	}
+	return pictureKey{hash.Sum64(), picture.patches[0].Picture}
+}
+
+// eachCell visits a rectangle's cells, with their places inside it.
+func eachCell(frame *screen.Frame, rect image.Rectangle, visit func(cell *screen.Cell, at image.Point)) {
+	for y := rect.Min.Y; y < rect.Max.Y; y++ {
+		for x := rect.Min.X; x < rect.Max.X; x++ {
+			visit(&frame.Cells[y*frame.W+x], image.Pt(x, y).Sub(rect.Min))
+		}
+	}
+}

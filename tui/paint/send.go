@@ -1,0 +1,92 @@
+package paint
+
+import (
+	"slices"
+	"strings"
+
+	"anuvad/themes"
+	"anuvad/tui/graphics"
+	"anuvad/tui/screen"
+)
+
+// send paints a picture over its blank cells.
+func (p *Painter) send(pic picture, frame *screen.Frame) {
+	if p.Terminal.Protocol() == graphics.Sixel {
+		p.moveTo(pic.rect.Min.X, pic.rect.Min.Y)
+		p.out.Write(p.pictures.get(pic.key, func() []byte { return graphics.EncodeSixel(p.forSixel(p.render(pic, frame))) }))
+		p.cursor = unknown
+		return
+	}
+	id, stored := p.kitty.id(pic.key)
+	if !stored {
+		p.out.Write(graphics.EncodeKitty(p.render(pic, frame), id, pic.rect.Size(), p.Terminal.Tmux != nil))
+	}
+	for row := range pic.rect.Dy() {
+		p.moveTo(pic.rect.Min.X, pic.rect.Min.Y+row)
+		_, bg := p.pixels(pic.patches[0].Base)
+		p.setPen(themes.Style{Bg: bg})
+		p.out.WriteString(graphics.KittyPlaceholders(id, row, pic.rect.Dx()))
+		p.cursor, p.pen = unknown, ""
+	}
+}
+
+// Farewell is what to send last, so that the terminal frees the pictures that it holds.
+func (p *Painter) Farewell() string {
+	var out strings.Builder
+	for id := 1; id <= p.kitty.highest; id++ {
+		out.WriteString(graphics.ForgetKitty(id, p.Terminal.Tmux != nil))
+	}
+	return out.String()
+}
+
+// pictureCache keeps encoded pictures, so that scrolling back sets no type again.
+type pictureCache struct {
+	encoded map[pictureKey][]byte
+	size    int
+}
+
+func (c *pictureCache) get(key pictureKey, encode func() []byte) []byte {
+	const maxSize = 8 << 20
+	if encoded, ok := c.encoded[key]; ok {
+		return encoded
+	}
+	if c.encoded == nil || c.size > maxSize {
+		*c = pictureCache{encoded: map[pictureKey][]byte{}}
+	}
+	encoded := encode()
+	c.encoded[key], c.size = encoded, c.size+len(encoded)
+	return encoded
+}
+
+// kittyStore knows which pictures the terminal holds, so that one that has only moved is not sent again.
+type kittyStore struct {
+	held    []heldPicture // the longest unused first
+	highest int
+}
+
+type heldPicture struct {
+	key pictureKey
+	id  int
+}
+
+// id gives a picture's id, and whether the terminal already has it under that id.
+func (s *kittyStore) id(key pictureKey) (id int, stored bool) {
+	i := slices.IndexFunc(s.held, func(held heldPicture) bool { return held.key == key })
+	stored, id = i >= 0, len(s.held)+1
+	if stored || len(s.held) == graphics.KittyIDs {
+		i = max(i, 0)
+		id = s.held[i].id
+		s.held = slices.Delete(s.held, i, i+1)
+	}
+	s.held, s.highest = append(s.held, heldPicture{key, id}), max(s.highest, id)
+	return id, stored
+}
+
+// keep marks a picture as used, if it is held, so that its id is not given away while it shows.
+func (s *kittyStore) keep(key pictureKey) {
+	if slices.ContainsFunc(s.held, func(held heldPicture) bool { return held.key == key }) {
+		s.id(key)
+	}
+}
+
+func (s *kittyStore) forget() { s.held = nil }

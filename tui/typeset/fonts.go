@@ -1,0 +1,98 @@
+// Package typeset shapes Indic text with Noto Sans and draws it as a picture, since terminals cannot.
+package typeset
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/go-text/typesetting/font"
+
+	"anuvad/experiments/indic"
+)
+
+// scripts has the nine Indic scripts in the order of their Unicode blocks, and then Latin.
+var scripts = indic.Scripts[:latin+1]
+
+const latin = 9
+
+func fontFile(script indic.Script) string {
+	if script == indic.Latin {
+		script = ""
+	}
+	return "NotoSans" + string(script) + "-Regular.ttf"
+}
+
+// FindFonts returns the first folder that has all ten fonts: $ANUVAD_FONTS if it is set; else fonts/ beside the
+// program, or one of the folders where systems keep Noto.
+func FindFonts() (string, error) {
+	program, _ := os.Executable()
+	home, _ := os.UserHomeDir()
+	folders := []string{
+		filepath.Join(filepath.Dir(program), "fonts"),
+		filepath.Join(home, ".local/share/fonts"), filepath.Join(home, ".fonts"), filepath.Join(home, "Library/Fonts"),
+		"/usr/share/fonts/truetype/noto", "/usr/share/fonts/noto", "/usr/share/fonts/google-noto",
+	}
+	if folder := os.Getenv("ANUVAD_FONTS"); folder != "" {
+		folders = []string{folder}
+	}
+	for _, folder := range folders {
+		if missingFont(folder) == "" {
+			return folder, nil
+		}
+	}
+	return "", fmt.Errorf("%s is not in %s; `make build` installs the Noto Sans fonts, or set ANUVAD_FONTS to a folder that has them",
+		missingFont(folders[0]), folders[0])
+}
+
+func missingFont(folder string) string {
+	i := slices.IndexFunc(scripts, func(script indic.Script) bool {
+		_, err := os.Stat(filepath.Join(folder, fontFile(script)))
+		return err != nil
+	})
+	if i < 0 {
+		return ""
+	}
+	return fontFile(scripts[i])
+}
+
+// Fonts is a face for each script.
+type Fonts [latin + 1]*font.Face
+
+// LoadFonts reads the fonts that FindFonts finds.
+func LoadFonts() (*Fonts, error) {
+	folder, err := FindFonts()
+	if err != nil {
+		return nil, err
+	}
+	var (
+		fonts  Fonts
+		faults [len(fonts)]error
+		group  sync.WaitGroup
+	)
+	for i, script := range scripts {
+		group.Go(func() { fonts[i], faults[i] = loadFont(filepath.Join(folder, fontFile(script))) })
+	}
+	group.Wait()
+	for _, err := range faults {
+		if err != nil {
+			return nil, err
+		}
+	}
+	return &fonts, nil
+}
+
+func loadFont(path string) (*font.Face, error) {
+	file, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	face, err := font.ParseTTF(bytes.NewReader(file))
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a usable font; install it again: %w", path, err)
+	}
+	return face, nil
+}
