@@ -247,7 +247,7 @@ func (s shelf) pick(names []string, training bool, directions []corpus.Direction
 // notice says what a reader of the scores must know about the data.
 func (s shelf) notice() string {
 	if s.generated {
-		return "Trained on the built-in scenes, which are generated text."
+		return "The built-in scenes are generated text: these are not the paper's scores."
 	}
 	var standIns []string
 	for _, role := range slices.Sorted(maps.Keys(s.roles)) {

@@ -57,6 +57,12 @@ type Train struct {
 	Threads           int     `toml:"threads" json:"threads"`         // 0 in a recipe lets the plan choose
 }
 
+// Outlasts reports whether any limit of the stopping rule is looser than the other's.
+func (t Train) Outlasts(other Train) bool {
+	looser := func(limit, than int) bool { return than != 0 && (limit == 0 || limit > than) }
+	return looser(t.MaxEpochs, other.MaxEpochs) || looser(t.MaxSteps, other.MaxSteps) || looser(t.Patience, other.Patience)
+}
+
 // Decode is the search.
 type Decode struct {
 	Beam          int     `toml:"beam" json:"beam"` // 1: greedy

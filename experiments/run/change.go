@@ -11,13 +11,14 @@ import (
 )
 
 // Apply makes the changes of `resume --set` to all the group's runs, or refuses them by name and changes nothing.
-// With or without changes, it refuses changed data under a run that has work left. A finished run whose settings
-// change becomes Stopped, so that resuming takes it up. It returns what changed, by run name.
+// With or without changes, it refuses changed data under a run that has work left. A finished run takes new
+// [train] settings only if they let it train on, and then becomes Stopped. It returns what changed, by run name.
 func (g Group) Apply(sets []string) (map[string][]recipe.Difference, error) {
 	changes := map[string][]recipe.Difference{}
 	changed := map[string]recipe.Resolved{}
 	var unfinished []recipe.Resolved
 	children := g.children()
+	tooLate := ""
 	var phases []string
 	for _, entry := range g.Runs {
 		phases = append(phases, entry.Status.Labels.Phase)
@@ -31,6 +32,11 @@ func (g Group) Apply(sets []string) (map[string][]recipe.Difference, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", entry.Name, err)
 		}
+		if entry.Status.State == Finished && after.Train != before.Train && !after.Train.Outlasts(before.Train) {
+			// Its recipe must go on saying how it was trained.
+			tooLate = slices.DeleteFunc(recipe.Diff(before, after), func(d recipe.Difference) bool { return !under("train")(d) })[0].Key
+			after.Train = before.Train
+		}
 		if differences := recipe.Diff(before, after); len(differences) > 0 {
 			if err := entry.mayChange(differences, children); err != nil {
 				return nil, err
@@ -40,6 +46,9 @@ func (g Group) Apply(sets []string) (map[string][]recipe.Difference, error) {
 			continue
 		}
 		unfinished = append(unfinished, after)
+	}
+	if tooLate != "" && !slices.ContainsFunc(g.Runs, func(e Entry) bool { return e.Status.State != Finished }) {
+		return nil, fmt.Errorf("%s has finished, so %s would change nothing: to train on, raise train.max_epochs, train.max_steps or train.patience", g.Name, tooLate)
 	}
 	if err := recipe.VerifyData(unfinished...); err != nil {
 		return nil, err

@@ -138,14 +138,14 @@ func TestResumeAppliesAChangeOrRefusesIt(t *testing.T) {
 		check(t, entry.WriteSplit("dev", enHi, run.Split{}))
 	}
 	for set, want := range map[string]string{
-		"model.width=64":                  "model.width cannot change",
-		"directions=hi-en":                "directions cannot change",
-		"train.epochs=3":                  "unknown key train.epochs",
-		"decode.beam=0":                   "decode.beam = 0",
-		"decode.beam=2,3":                 "whole number",
-		"phase.phase3.decode.beam=2":      "no phase",
-		"phase.phase2.train.stop_on=bleu": "train.stop_on cannot change",
-		"train.max_epochs=200":            "x/phase2 has started from this run",
+		"model.width=64":             "model.width cannot change",
+		"directions=hi-en":           "directions cannot change",
+		"train.epochs=3":             "unknown key train.epochs",
+		"decode.beam=0":              "decode.beam = 0",
+		"decode.beam=2,3":            "whole number",
+		"phase.phase3.decode.beam=2": "no phase",
+		"train.learning_rate=0.1":    "has finished, so train.learning_rate would change nothing",
+		"train.max_epochs=200":       "x/phase2 has started from this run",
 	} {
 		_, err := find(t, dir, "x").Apply([]string{set})
 		says(t, err, want)
@@ -157,6 +157,12 @@ func TestResumeAppliesAChangeOrRefusesIt(t *testing.T) {
 	differences, err := run.Diff(runs[0].Run, runs[1].Run)
 	check(t, err)
 	says(t, differences, "{train.patience 5 9}")
+
+	_, err = find(t, dir, "x").Apply([]string{"train.stop_on=bleu"})
+	says(t, err, "train.stop_on cannot change")
+	changes, err = find(t, dir, "x").Apply([]string{"train.max_epochs=3"})
+	check(t, err)
+	equal(t, "what is left", changes, map[string][]recipe.Difference{"x/phase2": {{Key: "train.max_epochs", A: "100", B: "3"}}})
 
 	_, err = find(t, dir, "x").Apply([]string{"decode.beam=4"})
 	check(t, err)

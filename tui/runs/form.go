@@ -101,7 +101,7 @@ func (f *form) nextRecipe() {
 }
 
 func (f *form) request() recipe.Request {
-	return recipe.Request{Recipe: recipe.ExpandHome(f.text(recipeField)), Data: f.text(dataField), Sets: recipe.SplitSets(f.text(setsField))}
+	return recipe.Request{Recipe: f.text(recipeField), Data: f.text(dataField), Sets: recipe.SplitSets(f.text(setsField))}
 }
 
 func (f *form) changed() {
