@@ -1,0 +1,204 @@
+package translate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"anuvad/experiments/indic"
+	"anuvad/experiments/messages"
+	"anuvad/experiments/run"
+	"anuvad/themes"
+	"anuvad/tui/chart"
+	"anuvad/tui/screen"
+)
+
+const (
+	// roomy is the height from which there are blank rows between the parts.
+	roomy = 30
+	// indent is where sentences start.
+	indent = 2
+	// slowTicks is how long the engine may take before the screen says so.
+	slowTicks = 2
+)
+
+// Draw draws the input, an answer from each model, and the details of the one in focus.
+func (m *Model) Draw(c *screen.Canvas) {
+	if m.lineup.DrawEmpty(c, "A run translates here as soon as it has a checkpoint, even while it trains.") {
+		return
+	}
+	space := 0
+	if c.H >= roomy {
+		space = 1
+	}
+	c = c.Sub(1, space, c.W-2, c.H)
+	c = c.Below(m.drawQuestion(c) + space)
+	c = c.Below(m.drawAnswers(c, space))
+	m.drawDetails(c, space)
+}
+
+// drawQuestion returns the rows it took.
+func (m *Model) drawQuestion(c *screen.Canvas) int {
+	direction := m.chosenDirection()
+	from, _, _ := strings.Cut(direction, "-")
+	x := c.Text(0, 0, c.Theme.Heading, spelledOut(direction))
+	c.Sub(0, 0, x, 1).OnClick(func(int, int) { m.pickDirection() })
+	if m.beam > 0 {
+		x = c.Text(x, 0, c.Theme.Muted, fmt.Sprintf("  beam %d", m.beam))
+	}
+	side := c.Sub(x+2, 0, c.W, 1)
+	switch {
+	case m.busy && m.waited >= slowTicks:
+		side.Right(0, c.Theme.Warning, fmt.Sprintf("waiting for the engine, %ds", m.waited))
+	case indic.WrongScript(m.text, from):
+		side.Right(0, c.Theme.Warning, "this is not in the script of "+indic.Name(from))
+	}
+
+	box := c.Row(1).Fill(c.Theme.Bar)
+	box.OnClick(func(int, int) { m.mode = typing })
+	box.Set(0, 0, c.Theme.Accent, '›')
+	m.input.Placeholder = "type or paste " + indic.Name(from)
+	m.input.Draw(box.Sub(indent, 0, c.W, 1), m.mode == typing)
+	return 2 + c.Sentence(2, screen.Sentence{Spans: m.source(c.Theme), LabelWidth: indent, MaxLines: 3, Selected: true})
+}
+
+// source is the sentence that was answered, lit by the attention of the word in focus.
+func (m *Model) source(theme *themes.Theme) []screen.Span {
+	shown := m.focus().shown()
+	if m.mode == typing || len(shown.Words) == 0 {
+		return screen.Plain(theme.Muted, m.text)
+	}
+	return wordSpans(shown.SourceWords, func(i int) themes.Style { return theme.Heat(weight(shown.Words[m.wordInFocus()], i)) })
+}
+
+func weight(word messages.Word, source int) float64 {
+	if source >= len(word.Attention) {
+		return 0
+	}
+	return word.Attention[source]
+}
+
+// wordSpans puts word i in span 2i, with the spaces between.
+func wordSpans(words []messages.Word, style func(i int) themes.Style) []screen.Span {
+	var spans []screen.Span
+	for i, word := range words {
+		if i > 0 {
+			spans = append(spans, screen.Span{Text: " "})
+		}
+		spans = append(spans, screen.Span{Text: word.Text, Style: style(i)})
+	}
+	return spans
+}
+
+// drawAnswers returns the rows it took. It leaves some for the details, and scrolls if that is too few.
+func (m *Model) drawAnswers(c *screen.Canvas, space int) int {
+	var notices []string
+	for _, t := range m.translators {
+		if notice := t.Status.Notice; notice != "" && !slices.Contains(notices, notice) {
+			notices = append(notices, notice)
+		}
+	}
+	height := func(i int) int {
+		rows := 1 + space
+		for _, sentence := range m.answerRows(c, i) {
+			rows += c.SentenceHeight(sentence)
+		}
+		return rows
+	}
+	most, y := max(c.H*3/5, height(m.answers.Cursor)), 0
+	for i := 0; i < len(m.translators) && y < most; i++ {
+		y += height(i)
+	}
+	y = min(y, most)
+	m.answers.DrawTall(c.Sub(0, 0, c.W, y), len(m.translators), height, func(item *screen.Canvas, i int) {
+		m.drawName(item, i)
+		row := 1
+		for _, sentence := range m.answerRows(item, i) {
+			row += item.Sentence(row, sentence)
+		}
+	})
+	for _, notice := range notices {
+		y += c.Sentence(y, screen.Sentence{Spans: screen.Plain(c.Theme.Warning, notice), MaxLines: 2}) + space
+	}
+	return y
+}
+
+func (m *Model) drawName(c *screen.Canvas, i int) {
+	t := m.translators[i]
+	style := t.Style(c.Theme)
+	style.Bold = i == m.answers.Cursor
+	x := c.Text(0, 0, style, string(t.Symbol())+" "+t.Name)
+	var facts []string
+	if direction, ok := t.directionFor(m.chosenDirection()); ok {
+		facts = append(facts, direction.String())
+		if bleu, ok := t.Status.DevBLEU(direction); ok {
+			facts = append(facts, "epoch "+chart.Short(t.Status.Best.Epoch), fmt.Sprintf("dev BLEU %.1f", bleu))
+		}
+	}
+	if t.Status.State == run.Running {
+		facts = append(facts, "still training")
+	}
+	c.Text(x+2, 0, c.Theme.Muted, strings.Join(facts, " · "))
+	if len(m.translators) > 1 && i == m.answers.Cursor {
+		c.Right(0, c.Theme.Accent, fmt.Sprintf(" %d of %d", i+1, len(m.translators)))
+	}
+}
+
+// answerRows is translator i's answer, or why it has none.
+func (m *Model) answerRows(c *screen.Canvas, i int) []screen.Sentence {
+	t, theme := m.translators[i], c.Theme
+	say := func(style themes.Style, text string) screen.Sentence {
+		return screen.Sentence{Spans: screen.Plain(style, text), LabelWidth: indent, MaxLines: 4}
+	}
+	shown := t.shown()
+	if why := m.whySilent(t); why != "" {
+		return []screen.Sentence{say(theme.Muted, why)}
+	}
+	switch {
+	case shown.err != nil:
+		return []screen.Sentence{say(theme.Bad, shown.err.Error()), say(theme.Muted, "Enter asks again.")}
+	case m.text == "" || shown.text == "":
+		return []screen.Sentence{say(theme.Muted, "…")}
+	case len(shown.Words) == 0:
+		return []screen.Sentence{say(theme.Muted, "(the model wrote nothing)")}
+	}
+	inFocus := i == m.answers.Cursor
+	rows := []screen.Sentence{{
+		LabelWidth: indent, MaxLines: 3, Selected: inFocus, Large: inFocus || len(m.translators) <= 3,
+		OnClick: func(span int) { m.browse(i, span/2) },
+		Spans: wordSpans(shown.Words, func(word int) themes.Style {
+			switch {
+			case inFocus && m.mode != typing && word == m.wordInFocus():
+				return theme.Cursor
+			case word < shown.forcedWords():
+				return theme.Accent
+			}
+			return theme.Confidence(shown.Words[word].Confidence)
+		}),
+	}}
+	if shown.Unfinished {
+		rows = append(rows, say(theme.Warning, "Cut at the length limit: the model had not ended it."))
+	}
+	if shown.prefix != "" {
+		rows = append(rows, screen.Sentence{
+			Label: screen.Plain(theme.Muted, "  unforced"), Spans: screen.Plain(theme.Muted, t.answers[free].Text), MaxLines: 1,
+		})
+	}
+	return rows
+}
+
+// whySilent is why a run cannot be asked, or "".
+func (m *Model) whySilent(t *translator) string {
+	_, known := t.directionFor(m.chosenDirection())
+	switch status := t.Status; {
+	case status.State == "":
+		return "…"
+	case !t.HasModel && status.State.Active():
+		return "No checkpoint yet. It will answer after its first validation."
+	case !t.HasModel:
+		return strings.TrimSuffix(fmt.Sprintf("No checkpoint; the run is %s: %s", status.State, status.Reason), ": ")
+	case !known:
+		return fmt.Sprintf("It did not learn %s; it learnt %s.", m.chosenDirection(), strings.Join(status.Directions, ", "))
+	}
+	return ""
+}
