@@ -66,6 +66,18 @@ func (c *Cell) Scored() []*Seed {
 	return slices.DeleteFunc(slices.Clone(c.Runs), func(s *Seed) bool { return s.Score == nil })
 }
 
+// Written lists the runs that have an output, with or without references.
+func (c *Cell) Written() []*Seed {
+	return slices.DeleteFunc(slices.Clone(c.Runs), func(s *Seed) bool { return s.Score == nil && s.shown.why == "" })
+}
+
+// Broken reports that the cell has no score because a run failed or its files cannot be read.
+func (c *Cell) Broken() bool {
+	return c.Summary == nil && slices.ContainsFunc(c.Runs, func(s *Seed) bool {
+		return s.State == run.Failed || s.State == run.Dead || s.shown.err != nil
+	})
+}
+
 func (c *Cell) summarise(split string, scorer metrics.Scorer) {
 	var shown, dev []*scored
 	var soFar []float64

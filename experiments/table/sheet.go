@@ -113,7 +113,7 @@ func (t *Table) entry(c *Cell, view View, paper, markBest bool) Entry {
 		}
 	}
 	if c.Summary == nil {
-		if e.Text = c.waiting(); c.SoFar != nil && view == Score {
+		if e.Text = c.waiting(); c.SoFar != nil && view == Score && !c.Broken() {
 			e.Text = soFarPrefix + t.Metric.Format(*c.SoFar)
 		}
 		return e

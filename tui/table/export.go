@@ -1,0 +1,57 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"anuvad/experiments/table"
+	"anuvad/tui/screen"
+)
+
+var extensions = map[string]string{"text": "txt", "markdown": "md", "csv": "csv", "latex": "tex"}
+
+// chooseFormat hands over the table as it stands now, whatever happens while the user chooses.
+func (m *Model) chooseFormat(question string, done func(format, text string)) {
+	if m.table.Unscored > 0 {
+		m.host.Say("The table is still being scored.")
+		return
+	}
+	sheet := m.sheet
+	pick(m.host, question, table.Formats(), "markdown", asWritten, func(format string) { done(format, sheet.Export(format, 0)) })
+}
+
+func (m *Model) copy() { m.chooseFormat("Copy as", func(_, text string) { m.host.Copy(text) }) }
+
+func (m *Model) export() {
+	name := fmt.Sprintf("%s-%s-%s", filepath.Base(m.request.Names[0]), m.table.Split, m.table.Metric)
+	m.chooseFormat("Export as", func(format, text string) {
+		m.host.Ask("Save to", name+"."+extensions[format], func(path string) { m.save(path, text, os.O_EXCL) })
+	})
+}
+
+// save asks before it replaces a file.
+func (m *Model) save(path, text string, ifPresent int) {
+	screen.Load(m.host, func() (string, error) {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|ifPresent, 0o666)
+		if err != nil {
+			return "", err
+		}
+		_, err = file.WriteString(text)
+		if err = errors.Join(err, file.Close()); err != nil {
+			return "", err
+		}
+		return filepath.Abs(path)
+	}, func(saved string, err error) {
+		switch {
+		case errors.Is(err, fs.ErrExist):
+			m.host.Confirm(path+" exists. Replace it?", func() { m.save(path, text, os.O_TRUNC) })
+		case err != nil:
+			m.host.Fail(err)
+		default:
+			m.host.Say("Saved %s", saved)
+		}
+	})
+}
