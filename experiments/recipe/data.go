@@ -210,32 +210,34 @@ func (s *shelf) holdOut(ask holdOut, files *library) error {
 // pick returns the training or the held-out sources of the named corpora that serve the directions. No names is all.
 // The built-in scenes play every part.
 func (s shelf) pick(names []string, training bool, directions []corpus.Direction) ([]corpus.Source, error) {
-	have := corporaOf(s.sources)
+	ofKind := slices.DeleteFunc(slices.Clone(s.sources), func(source corpus.Source) bool { return (source.Split == corpus.Train) != training })
+	have := corporaOf(ofKind)
+	needed := corpus.Dev
+	if training {
+		needed = corpus.Train
+	}
 	var wanted []string
 	for _, name := range names {
 		switch role := s.roles[name]; {
 		case name == allCorpora || s.generated:
 			wanted = append(wanted, have...)
+		case name == pathCorpora && len(s.atPath) == 0:
+			return nil, fmt.Errorf("it reads data.path, which is not set: give --data DIR")
 		case name == pathCorpora:
 			wanted = append(wanted, s.atPath...)
 		case role != nil && !slices.Contains(have, *role):
-			return nil, fmt.Errorf("data.roles.%s = %q, and the data has only %s: choose one with --set data.roles.%[1]s=NAME", name, *role, strings.Join(have, ", "))
+			return nil, fmt.Errorf("data.roles.%s = %q, and the %[4]s pairs are in %[3]s: choose one with --set data.roles.%[1]s=NAME", name, *role, strings.Join(have, ", "), needed)
 		case role != nil:
 			wanted = append(wanted, *role)
 		case slices.Contains(have, name):
 			wanted = append(wanted, name)
 		default:
-			return nil, fmt.Errorf("there is no corpus %q: the data has %s", name, strings.Join(have, ", "))
+			return nil, fmt.Errorf("there are no %s pairs in a corpus %q: choose from %s", needed, name, strings.Join(have, ", "))
 		}
 	}
-	picked := slices.DeleteFunc(slices.Clone(s.sources), func(source corpus.Source) bool {
-		return (source.Split == corpus.Train) != training || len(names) > 0 && !slices.Contains(wanted, source.Corpus) ||
-			!slices.ContainsFunc(directions, source.Serves)
+	picked := slices.DeleteFunc(ofKind, func(source corpus.Source) bool {
+		return len(names) > 0 && !slices.Contains(wanted, source.Corpus) || !slices.ContainsFunc(directions, source.Serves)
 	})
-	needed := corpus.Dev
-	if training {
-		needed = corpus.Train
-	}
 	for _, direction := range directions {
 		if !slices.ContainsFunc(picked, func(s corpus.Source) bool { return s.Split == needed && s.Serves(direction) && s.HasReferences() }) {
 			return nil, fmt.Errorf("there are no %s pairs for %s in %s: narrow data.languages, or add them", needed, direction, cmp.Or(strings.Join(wanted, ", "), "the data"))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -73,13 +74,22 @@ func unknownKey(key string, table []string, known map[string]reflect.StructField
 	return fmt.Errorf("unknown key %s: %s has %s", key, where, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
 }
 
+// choiceKey matches the keys that take one of a few words, in any letter case.
+var choiceKey = regexp.MustCompile(`(^setup|vocabulary\.kind|model\.(language_tags|tag_style)|train\.(stop_on|precision))$`)
+
 // set gives a key one value, as the TOML parser returns it.
 func set(root any, key string, value any) error {
 	place, err := locate(root, key)
 	if err != nil {
 		return err
 	}
-	if err := store(place, value); err != nil {
+	text, isText := value.(string)
+	if isText && choiceKey.MatchString(key) {
+		value = strings.ToLower(text)
+	}
+	if err := store(place, value); err != nil && isText {
+		return fmt.Errorf("%s = %q: %w", key, text, err)
+	} else if err != nil {
 		return fmt.Errorf("%s = %s: %w", key, show(value), err)
 	}
 	return nil

@@ -131,6 +131,7 @@ func TestVGPaperIsTheDefaultsAndAChainGetsTheCores(t *testing.T) {
 	equal(t, "vg-paper", expand(t, "vg-paper", "").Runs[0].Settings, want)
 	equal(t, "second phase", expand(t, "vg-two-phase", "").Runs[1].Settings, want)
 	equal(t, "threads asked for", expand(t, "vg-paper", "", "seed=1,2", "train.threads=3").Runs[1].Train.Threads, 3)
+	equal(t, "any letter case", expand(t, "vg-paper", "", "vocabulary.kind=BPE").Runs[0].Vocabulary.Kind, "bpe")
 }
 
 func TestCellsShareWhatTheyHaveInCommon(t *testing.T) {

@@ -27,7 +27,7 @@ func TestBadSettingsAreRefusedByName(t *testing.T) {
 		"seed=1,2,1":                          "seed lists 1 twice",
 		"seed=[[1]]":                          "whole number",
 		"model.dropout=nan":                   "model.dropout = NaN must be from",
-		"model.dropout=0.1,lots":              "model.dropout = lots: it must be a number",
+		"model.dropout=0.1,lots":              "model.dropout = \"lots\": it must be a number",
 		"model.heads=8,7":                     "model.heads = 7 must divide",
 		"vocabulary.kind=char":                "one of unigram, bpe, word",
 		"decode.max_pieces=300":               "needs model.positions",
@@ -35,7 +35,7 @@ func TestBadSettingsAreRefusedByName(t *testing.T) {
 		"setup=all":                           "setup = \"all\" must be one of",
 		"model.language_tags=none":            "leave one of them out",
 		"directions=en-fr":                    "directions has en-fr",
-		"directions=english":                  "directions = english",
+		"directions=english":                  "directions = \"english\"",
 		"setup=no-tag directions=en-hi":       "no setup learns",
 		"data.languages=fr":                   "data.languages has fr",
 		"data.roles.pmi=flores":               "--set data.roles.pmi=NAME",
@@ -46,7 +46,7 @@ func TestBadSettingsAreRefusedByName(t *testing.T) {
 		"phase.2.model.width=64":              "unknown key phase.phase2-pmi.model.width",
 		"phase.2.train.patience=-1":           "phase phase2-pmi: train.patience = -1",
 		"phase.2.from=phase2-all":             "must name an earlier phase",
-		"phase.1.corpora=absent":              "no corpus \"absent\"",
+		"phase.1.corpora=absent":              "corpus \"absent\"",
 		"phase.1.dev=other":                   "no dev pairs",
 		"train.patience=0 train.max_epochs=0": "never end",
 		"seed=" + many + " model.layers=" + many + " decode.beam=" + many: "over 5000 runs",
@@ -64,8 +64,9 @@ func TestBadSettingsAreRefusedByName(t *testing.T) {
 
 func TestBadFilesAreRefusedByName(t *testing.T) {
 	for text, want := range map[string]string{
-		"[modle]\nwidth = 3":                        "bad.toml: unknown key modle.width",
-		"[modle]":                                   "unknown key modle",
+		"[network]\nwidth = 3":                      "bad.toml: unknown key network.width",
+		"[network]":                                 "unknown key network",
+		"# nothing":                                 "the recipe is empty",
 		"seed = 1\nseed = 2":                        "line 2",
 		"[phase]\nname = 'a'":                       "double brackets",
 		"[[phase]]\nname = '../a'":                  "phase.name",

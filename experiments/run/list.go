@@ -83,7 +83,8 @@ func openGroup(dir string) (Group, bool) {
 		if err != nil || !r.isRun() {
 			return group, false
 		}
-		return r.Entry(r.Status()).Group(), true
+		experiment, _ := path.Split(r.Name)
+		return Entry{r, strings.TrimSuffix(experiment, "/"), r.Status()}.Group(), true
 	}
 	dirs, _ := foldersIn(dir) // one that cannot be read has no runs to show
 	for _, dir := range dirs {
@@ -102,12 +103,6 @@ func (r Run) isRun() bool {
 	}
 	_, err := r.Recipe()
 	return err == nil
-}
-
-// Entry is the run with a status.
-func (r Run) Entry(status Status) Entry {
-	experiment, _ := path.Split(r.Name)
-	return Entry{r, strings.TrimSuffix(experiment, "/"), status}
 }
 
 // Find opens the run or experiment that name stands for: a name in runsDir, or else a path.

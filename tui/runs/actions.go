@@ -56,7 +56,7 @@ func (m *Model) delete() {
 	if at.Experiment {
 		count := 0
 		for _, r := range m.host.Runs {
-			if r.Entry(r.Status).Experiment == at.Name {
+			if r.Experiment == at.Name {
 				count++
 			}
 		}

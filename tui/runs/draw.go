@@ -9,6 +9,7 @@ import (
 	"anuvad/experiments/run"
 	"anuvad/themes"
 	"anuvad/tui/chart"
+	"anuvad/tui/lineup"
 	"anuvad/tui/screen"
 )
 
@@ -21,18 +22,18 @@ const (
 func (m *Model) drawList(c *screen.Canvas) {
 	longest := 4
 	for _, r := range m.rows {
-		longest = max(longest, len(r.label)+4)
+		longest = max(longest, c.Width(r.label)+4)
 	}
 	longest = min(longest, 60)
 	columns := screen.FitColumns(c.W-2,
 		screen.Column{Title: "Run", Width: min(longest, max(16, c.W-48)), Grow: true, Max: longest},
 		screen.Column{Title: "State", Width: 8},
-		screen.Column{Width: barCells, Drop: 3},
+		screen.Column{Width: barCells, Drop: 4},
 		screen.Column{Title: "Progress", Width: 12, Drop: 1},
 		screen.Column{Title: "Left", Width: 6, Right: true, Drop: 2},
 		screen.Column{Title: "BLEU", Width: 5, Right: true},
 		screen.Column{Title: "Perplexity", Width: 10, Right: true, Drop: 6},
-		screen.Column{Title: "Device", Width: 6, Grow: true, Max: 14, Drop: 4},
+		screen.Column{Title: "Device", Width: 6, Grow: true, Max: 14, Drop: 3},
 		screen.Column{Title: "Why", Width: 16, Grow: true, Drop: 5},
 	)
 	columns.Header(c.Sub(1, 0, c.W-2, 1))
@@ -59,31 +60,10 @@ func (m *Model) drawRow(line *screen.Canvas, columns screen.Columns, r row) {
 		line.Set(0, 0, theme.Accent, '●')
 	}
 	line = line.Sub(1, 0, line.W-2, 1)
-	state := stateStyle(theme, s.State)
+	state := lineup.StateStyle(theme, s.State)
 	columns.Draw(line, name, screen.Span{Text: s.StateText, Style: state}, screen.Span{}, screen.Span{Text: s.Position}, screen.Span{Text: s.Left},
 		screen.Span{Text: s.BLEU}, screen.Span{Text: s.Perplexity}, screen.Span{Text: s.Device, Style: theme.Muted}, screen.Span{Text: s.Reason, Style: theme.Muted})
-	bar := columns.Cell(line, barColumn)
-	for x := range barCells {
-		if float64(x+1) <= s.Progress*barCells+1e-9 {
-			bar.Set(x, 0, state, '━')
-		} else {
-			bar.Set(x, 0, theme.Border, '─')
-		}
-	}
-}
-
-func stateStyle(theme *themes.Theme, state run.State) themes.Style {
-	switch state {
-	case run.Running:
-		return theme.Accent
-	case run.Finished:
-		return theme.Good
-	case run.Stopped:
-		return theme.Warning
-	case run.Failed, run.Dead:
-		return theme.Bad
-	}
-	return theme.Muted
+	lineup.DrawProgress(columns.Cell(line, barColumn), s.Progress, state)
 }
 
 // drawDetail says in full what the cursor's row had no room for.
@@ -113,7 +93,7 @@ func (m *Model) drawDetail(c *screen.Canvas) {
 		if !at.Experiment {
 			reason = at.summary.StateText + ": " + reason
 		}
-		c.Paragraph(y, stateStyle(c.Theme, at.summary.State), reason)
+		c.Paragraph(y, lineup.StateStyle(c.Theme, at.summary.State), reason)
 	}
 }
 

@@ -2,9 +2,9 @@ package runs
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"anuvad/experiments/recipe"
 	"anuvad/experiments/run"
@@ -102,16 +102,10 @@ type logPage struct {
 	host    *screen.Host
 	run     run.Run
 	reader  *run.Reader
-	events  []logLine
+	events  []run.Event
 	printed []string
 	loading bool
 	list    screen.List
-}
-
-type logLine struct {
-	text string
-	kind run.Kind
-	bad  bool
 }
 
 func (m *Model) showLog() {
@@ -152,17 +146,25 @@ func (p *logPage) add(batch run.Batch) {
 	if step, ok := batch.Rewind(); ok && step < 0 {
 		p.events = nil
 	}
-	for _, e := range batch.All {
-		p.events = append(p.events, logLine{
-			text: fmt.Sprintf("%s  %s", e.Time.Local().Format("2 Jan 15:04:05"), e), kind: e.Kind,
-			bad: e.Kind == run.NaNEvent || e.State == run.Failed,
-		})
-	}
+	p.events = append(p.events, batch.All...)
 }
 
 func (p *logPage) length() int { return len(p.events) + len(p.printed) }
 
 func (p *logPage) keys() []screen.Key { return p.list.Keys() }
+
+func (p *logPage) line(theme *themes.Theme, i int) (label, text string, style themes.Style) {
+	if i >= len(p.events) {
+		return "engine", p.printed[i-len(p.events)], style
+	}
+	e := p.events[i]
+	if e.Kind == run.NaNEvent || e.State == run.Failed {
+		style = theme.Bad
+	} else if e.Kind != run.EpochEvent {
+		style = theme.Accent
+	}
+	return e.Time.Local().Format(time.Stamp), e.String(), style
+}
 
 func (p *logPage) draw(c *screen.Canvas) {
 	c.Rule(0, "Log of "+p.run.Name)
@@ -171,16 +173,8 @@ func (p *logPage) draw(c *screen.Canvas) {
 	}
 	c = c.Sub(1, 1, c.W-2, c.H-1)
 	sentence := func(i int) screen.Sentence {
-		if i >= len(p.events) {
-			return screen.Sentence{Label: screen.Plain(c.Theme.Muted, "engine"), Spans: screen.Plain(themes.Style{}, p.printed[i-len(p.events)]), MaxLines: 8}
-		}
-		line, style := p.events[i], themes.Style{}
-		if line.bad {
-			style = c.Theme.Bad
-		} else if line.kind != run.EpochEvent {
-			style = c.Theme.Accent
-		}
-		return screen.Sentence{Spans: screen.Plain(style, line.text), MaxLines: 8}
+		label, text, style := p.line(c.Theme, i)
+		return screen.Sentence{Label: screen.Plain(c.Theme.Muted, label), LabelWidth: len(time.Stamp) + 1, Spans: screen.Plain(style, text), MaxLines: 8}
 	}
 	p.list.DrawTall(c, p.length(), func(i int) int { return c.SentenceHeight(sentence(i)) }, func(item *screen.Canvas, i int) { item.Sentence(0, sentence(i)) })
 }

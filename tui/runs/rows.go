@@ -69,8 +69,8 @@ func matches(e run.Entry, words []string) bool {
 func (m *Model) groups() []run.Group {
 	words := strings.Fields(strings.ToLower(m.query))
 	var entries []run.Entry
-	for _, r := range m.host.Runs {
-		if entry := r.Entry(r.Status); len(words) == 0 || matches(entry, words) {
+	for _, entry := range m.host.Runs {
+		if len(words) == 0 || matches(entry, words) {
 			entries = append(entries, entry)
 		}
 	}
@@ -110,12 +110,12 @@ func (m *Model) rebuild() {
 			m.rows = append(m.rows, runRow(group.Runs[0]))
 			continue
 		}
-		if filepath.Dir(m.wanted) == group.Dir {
+		if filepath.Dir(cursor) == group.Dir && m.query == "" {
 			m.folded[group.Dir] = false
 		}
 		folded, chosen := m.folded[group.Dir]
 		if !chosen {
-			folded = len(group.Runs) > unfoldedUpTo && len(groups) > 1 && filepath.Dir(cursor) != group.Dir
+			folded = len(group.Runs) > unfoldedUpTo && len(groups) > 1
 		}
 		folded = folded && m.query == ""
 		m.rows = append(m.rows, row{Group: group, summary: group.Summary(), label: group.Name, top: group.Dir, folded: folded})

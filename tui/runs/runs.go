@@ -66,7 +66,7 @@ func (m *Model) Keys() []screen.Key {
 	case m.form != nil:
 		return m.form.keys()
 	case m.page != nil:
-		return append([]screen.Key{screen.Hint("back", func() { m.page = nil }, "esc", "q")}, m.page.keys()...)
+		return append([]screen.Key{screen.Hint("back", func() { m.page = nil }, "esc")}, m.page.keys()...)
 	}
 	keys := []screen.Key{screen.Hint("new", m.newRun, "n")}
 	if m.query != "" || len(m.marked) > 0 {
@@ -130,9 +130,7 @@ func (m *Model) chosen() []screen.Run {
 		}
 	}
 	if len(runs) == 0 && len(m.rows) > 0 {
-		for _, entry := range m.at().Runs {
-			runs = append(runs, screen.Run{Run: entry.Run, Status: entry.Status})
-		}
+		return m.at().Runs
 	}
 	return runs
 }

@@ -48,10 +48,7 @@ func (d driver) Press(keys ...string) {
 func (d driver) list() {
 	entries, err := run.List(d.Host.RunsDir)
 	runtest.Check(d.t, err)
-	d.Host.Runs, d.Host.RunsLoaded = nil, true
-	for _, entry := range entries {
-		d.Host.Runs = append(d.Host.Runs, screen.Run{Run: entry.Run, Status: entry.Status})
-	}
+	d.Host.Runs, d.Host.RunsLoaded = entries, true
 	d.Send(screen.RunsChanged{})
 }
 
