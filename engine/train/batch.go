@@ -21,7 +21,8 @@ type Tally struct {
 	Seconds   float64 `json:"seconds"`
 }
 
-func (t *Tally) add(other Tally) {
+// Add counts another tally in.
+func (t *Tally) Add(other Tally) {
 	t.Loss, t.Predicted, t.Seconds = t.Loss+other.Loss, t.Predicted+other.Predicted, t.Seconds+other.Seconds
 }
 

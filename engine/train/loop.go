@@ -189,7 +189,7 @@ func (l *Loop) step(batch []int, observer Observer) error {
 	}
 	tally.Seconds = time.Since(began).Seconds()
 	l.Step, l.Seconds = l.Step+1, l.Seconds+tally.Seconds
-	l.Recent.add(tally)
+	l.Recent.Add(tally)
 	return observer.Stepped(tally)
 }
 

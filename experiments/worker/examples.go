@@ -1,0 +1,104 @@
+package worker
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"anuvad/engine/tensor"
+	"anuvad/engine/train"
+	"anuvad/experiments/corpus"
+	"anuvad/models/transformer"
+)
+
+// examples is encoded pairs as a training task. Their pieces lie in one slice, as millions of small ones would
+// cost more than the text.
+type examples struct {
+	system     *system
+	pieces     []int32
+	index      []example
+	characters int // of the targets, each with its end
+}
+
+type example struct {
+	start          int
+	source, target uint16 // lengths
+	from, to       uint16
+}
+
+// add encodes a row, and reports false if it is too long for the model.
+func (e *examples) add(d corpus.Direction, source, target string) bool {
+	pair := e.system.pair(d, e.system.encode(source), e.system.encode(target))
+	if max(len(pair.Source), len(pair.Target)) > e.system.model.Longest() {
+		return false
+	}
+	e.index = append(e.index, example{len(e.pieces), uint16(len(pair.Source)), uint16(len(pair.Target)), uint16(pair.From), uint16(pair.To)})
+	e.pieces = append(append(e.pieces, pair.Source...), pair.Target...)
+	e.characters += utf8.RuneCountInString(target) + 1
+	return true
+}
+
+func (e *examples) Size(i int) (pieces, predicted int) {
+	return int(e.index[i].source) + int(e.index[i].target) + 2, int(e.index[i].target) + 1
+}
+
+func (e *examples) Loss(s *tensor.Scope, chosen []int) float64 {
+	pairs := make([]transformer.Pair, len(chosen))
+	for i, number := range chosen {
+		x := e.index[number]
+		pieces := e.pieces[x.start:]
+		pairs[i] = transformer.Pair{Source: pieces[:x.source], Target: pieces[x.source:][:x.target], From: int32(x.from), To: int32(x.to)}
+	}
+	return e.system.model.Loss(s, pairs)
+}
+
+// omissions counts the rows of a source that training leaves out, and remembers why the first was.
+type omissions struct {
+	count int
+	first string
+}
+
+func (o *omissions) add(reason string) {
+	if o.count++; o.count == 1 {
+		o.first = reason
+	}
+}
+
+// trainingExamples encodes every training source in every direction that it serves, with a note on rows left out.
+func (s *system) trainingExamples() (all *examples, shares []train.Share, notes []string, err error) {
+	all = &examples{system: s}
+	var corpora []train.Corpus
+	for _, d := range s.recipe.Directions {
+		for _, source := range s.recipe.Split(corpus.Train, d) {
+			var bad, long omissions
+			before := len(all.index)
+			err := source.Each(d, func(row corpus.Row) error {
+				if !all.add(d, row.Source, row.Target) {
+					long.add(fmt.Sprint("line ", row.Line))
+				}
+				return nil
+			}, func(problem corpus.Problem) {
+				if problem.Skipped {
+					bad.add(problem.String())
+				}
+			})
+			if err != nil {
+				return nil, nil, nil, err
+			}
+			if bad.count > 0 {
+				notes = append(notes, fmt.Sprintf("%s train %s: %d bad rows left out, which `anuvad data check` lists. The first is %s",
+					source.Corpus, d, bad.count, bad.first))
+			}
+			if long.count > 0 {
+				notes = append(notes, fmt.Sprintf("%s train %s: %d pairs of over %d pieces left out, the first at %s. Raise model.positions to keep them",
+					source.Corpus, d, long.count, s.model.Longest(), long.first))
+			}
+			corpora = append(corpora, train.Corpus{Examples: len(all.index) - before, Weight: cmp.Or(source.Weight, 1), Group: d.String()})
+		}
+	}
+	if len(all.index) == 0 {
+		return nil, nil, notes, errors.New("no training pair is usable: see `anuvad data check`, and model.positions")
+	}
+	return all, train.Mix(corpora, s.recipe.Train.Temperature), notes, nil
+}

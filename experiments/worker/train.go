@@ -1,0 +1,192 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"anuvad/engine/checkpoint"
+	"anuvad/engine/tensor"
+	"anuvad/engine/train"
+	"anuvad/experiments/recipe"
+	"anuvad/experiments/run"
+)
+
+// Train does what is missing of the run in dir, and returns the state that it leaves the run in.
+// When ctx ends, or the run's stop file appears, it saves a checkpoint and stops.
+func Train(ctx context.Context, dir, device string) (run.State, error) {
+	job, err := run.Claim(dir)
+	if err != nil {
+		return run.Failed, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() {
+		select {
+		case <-job.Stop():
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	state, reason, err := work(ctx, job, device)
+	if err != nil {
+		state, reason = run.Failed, err.Error()
+	}
+	return state, errors.Join(err, job.Finish(state, reason))
+}
+
+func work(ctx context.Context, job *run.Job, device string) (state run.State, reason string, err error) {
+	s, dev, err := prepare(job, device)
+	if err != nil {
+		return "", "", err
+	}
+	defer s.close()
+	r, err := begin(job, s, dev)
+	if err != nil {
+		return "", "", err
+	}
+	ending, err := r.loop.Run(r, ctx.Done())
+	r.loop.Close()
+	if errors.Is(err, tensor.ErrNotFinite) {
+		return "", "", diverged(ctx, r, s, err)
+	}
+	if err != nil {
+		return "", "", err
+	}
+	if ending == train.Interrupted {
+		return run.Stopped, r.explain(ending), nil
+	}
+	if err = writeOutputs(ctx, job, s); errors.Is(err, context.Canceled) {
+		return run.Stopped, r.explain(train.Interrupted), nil
+	}
+	return run.Finished, r.explain(ending), err
+}
+
+// prepare checks the device and the data, and makes the files that a system is opened from.
+func prepare(job *run.Job, device string) (*system, []devSet, error) {
+	settings := job.Resolved.Train
+	backend, err := tensor.Choose(device, settings.Precision, settings.Threads)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := recipe.VerifyData(job.Resolved); err != nil {
+		return nil, nil, err
+	}
+	dev, err := loadDev(job.Resolved)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := errors.Join(keepVocabulary(job), keepSpellings(job, dev)); err != nil {
+		return nil, nil, err
+	}
+	s, err := openSystem(job.Run, job.Resolved, backend)
+	return s, dev, err
+}
+
+// begin encodes the data, brings the loop to where the run stands, and logs the start.
+func begin(job *run.Job, s *system, dev []devSet) (*recorder, error) {
+	task, shares, notes, err := s.trainingExamples()
+	if err != nil {
+		return nil, err
+	}
+	validator, err := newValidator(s, dev)
+	if err != nil {
+		return nil, err
+	}
+	if validator.tooLong > 0 {
+		notes = append(notes, fmt.Sprintf("%d dev pairs of over %d pieces count in BLEU but not in perplexity", validator.tooLong, s.model.Longest()))
+	}
+	settings := job.Resolved.Train
+	loop := &train.Loop{
+		Task: task, Shares: shares, Parameters: s.model.Parameters, BestPath: job.BestPath(), LatestPath: job.LatestPath(),
+		Settings: train.Settings{
+			Seed: uint64(job.Resolved.Seed), BatchExamples: settings.BatchSentences, LearningRate: settings.LearningRate,
+			ClipNorm: settings.ClipNorm, MaxEpochs: settings.MaxEpochs, MaxSteps: settings.MaxSteps, Patience: settings.Patience,
+			ValidateEvery: settings.ValidateEvery, CheckpointEvery: time.Duration(settings.CheckpointSeconds) * time.Second,
+		},
+	}
+	if err := loop.Open(); err != nil {
+		return nil, err
+	}
+	events := []run.Event{{
+		Kind: run.StartEvent, Device: s.backend.Device.String(), Precision: s.backend.Precision(), Libtorch: tensor.Version(),
+		Parameters: int64(s.model.Parameters.Count()), Pieces: s.vocabulary.Size(), StepsPerEpoch: loop.StepsPerEpoch(),
+		TrainPairs: len(task.index), DevPairs: len(validator.examples.index) + validator.tooLong,
+	}}
+	if job.Before.Device != "" || loop.Step > 0 || job.HasModel() {
+		events, notes = append(events, run.Event{Kind: run.ResumeEvent, Point: run.Point{Step: loop.Step}}), nil
+	}
+	for _, note := range notes {
+		events = append(events, run.Event{Kind: run.NoteEvent, Message: note})
+	}
+	if loop.Step == 0 {
+		err = firstWeights(job, s)
+	}
+	for _, event := range events {
+		err = errors.Join(err, job.Log(event))
+	}
+	if err != nil {
+		loop.Close()
+		return nil, err
+	}
+	return &recorder{job: job, loop: loop, validator: validator}, nil
+}
+
+func firstWeights(job *run.Job, s *system) error {
+	parent, continues, err := job.Parent()
+	if err != nil {
+		return err
+	}
+	if !continues {
+		return s.model.Parameters.Initialise(uint64(job.Resolved.Seed))
+	}
+	if state := parent.Status().State; state != run.Finished {
+		return fmt.Errorf("the phase before, %s, is %s: resume the experiment to finish it first", parent.Name, state)
+	}
+	return checkpoint.LoadWeights(parent.BestPath(), s.model.Parameters)
+}
+
+// diverged records a NaN, and scores the best checkpoint if there is one.
+func diverged(ctx context.Context, r *recorder, s *system, cause error) error {
+	kept := "no checkpoint came before it"
+	if r.loop.BestStep > 0 {
+		kept = fmt.Sprintf("the best checkpoint, of step %d, is kept", r.loop.BestStep)
+	}
+	err := fmt.Errorf("%w after step %d; %s. Try a lower train.learning_rate", cause, r.loop.Step, kept)
+	err = errors.Join(err, r.job.Log(run.Event{Kind: run.NaNEvent, Point: r.place(), Message: err.Error()}))
+	if r.loop.BestStep > 0 {
+		err = errors.Join(err, writeOutputs(ctx, r.job, s))
+	}
+	return err
+}
+
+// writeOutputs translates every held-out split that has no output yet, with the best checkpoint.
+func writeOutputs(ctx context.Context, job *run.Job, s *system) error {
+	if err := checkpoint.LoadWeights(job.BestPath(), s.model.Parameters); err != nil {
+		return err
+	}
+	for _, name := range job.Resolved.HeldOut() {
+		for _, d := range job.Resolved.Directions {
+			sources := job.Resolved.Split(name, d)
+			if len(sources) == 0 || job.HasSplit(name, d) {
+				continue
+			}
+			set, err := job.Resolved.Load(name, d)
+			if err = errors.Join(err, ctx.Err()); err != nil {
+				return err
+			}
+			split := run.Split{Source: set.Sources()}
+			if sources[0].HasReferences() {
+				split.References = set.References()
+			}
+			if split.Output, err = s.translateText(d, split.Source); err != nil {
+				return err
+			}
+			if err := job.WriteSplit(name, d, split); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

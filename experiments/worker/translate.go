@@ -1,0 +1,119 @@
+package worker
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"anuvad/engine/search"
+	"anuvad/engine/subword"
+	"anuvad/engine/tensor"
+	"anuvad/experiments/corpus"
+	"anuvad/experiments/messages"
+	"anuvad/models/transformer"
+)
+
+// How many hypotheses are searched at once, unless a request says otherwise.
+const (
+	cpuHypotheses = 144
+	gpuHypotheses = 1024
+)
+
+// searchSettings returns the recipe's, with another beam unless that is 0.
+func (s *system) searchSettings(beam int) search.Settings {
+	banned := make([]bool, s.vocabulary.Size())
+	for id := range int32(len(banned)) {
+		banned[id] = id != subword.End && !s.vocabulary.Writable(id)
+	}
+	first := slices.Clone(banned)
+	first[subword.End] = true // a sentence never translates to nothing
+	decode := s.recipe.Decode
+	return search.Settings{Beam: cmp.Or(beam, decode.Beam), MaxPieces: min(decode.MaxPieces, s.model.Longest()),
+		LengthPenalty: decode.LengthPenalty, Start: subword.Start, End: subword.End, Banned: banned, BannedFirst: first}
+}
+
+// search finds each pair's translations that start with its Target, in batches of similar length.
+func (s *system) search(pairs []transformer.Pair, settings search.Settings, batch int) ([][]search.Hypothesis, error) {
+	if batch == 0 {
+		batch = max(1, gpuHypotheses/settings.Beam)
+		if s.backend.Device == tensor.CPU {
+			batch = max(1, min(cpuHypotheses/settings.Beam, (len(pairs)+s.backend.Threads-1)/s.backend.Threads))
+		}
+	}
+	order := make([]int, len(pairs))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return len(pairs[b].Source) - len(pairs[a].Source) })
+	batches, results := slices.Collect(slices.Chunk(order, batch)), make([][]search.Hypothesis, len(pairs))
+	return results, s.backend.Spread(len(batches), func(b int) error {
+		var chosen []transformer.Pair
+		var prefixes [][]int32
+		for _, i := range batches[b] {
+			chosen, prefixes = append(chosen, pairs[i]), append(prefixes, pairs[i].Target)
+		}
+		return s.backend.Run(func(scope *tensor.Scope) {
+			stepper := s.model.Begin(scope, chosen, len(chosen)*settings.Beam*settings.MaxPieces)
+			for j, found := range search.Run(scope, stepper, prefixes, settings) {
+				results[batches[b][j]] = found
+			}
+		})
+	})
+}
+
+// parts cuts a source that is too long for the model between words, so that all of it is translated.
+func (s *system) parts(source []int32) (parts [][]int32) {
+	for longest := s.model.Longest(); len(source) > longest; {
+		cut := longest
+		for cut > 0 && !s.vocabulary.StartsWord(source[cut]) {
+			cut--
+		}
+		cut = cmp.Or(cut, longest)
+		parts, source = append(parts, source[:cut]), source[cut:]
+	}
+	return append(parts, source)
+}
+
+// translate gives one translation for each line. A blank line stays blank.
+func (s *system) translate(d corpus.Direction, lines []string, beam, batch int) ([]messages.Translation, error) {
+	var pairs []transformer.Pair
+	var owners []int
+	for i, line := range lines {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		for _, part := range s.parts(s.encode(line)) {
+			pairs, owners = append(pairs, s.pair(d, part, nil)), append(owners, i)
+		}
+	}
+	results, err := s.search(pairs, s.searchSettings(beam), batch)
+	if err != nil {
+		return nil, err
+	}
+	translations, texts := make([]messages.Translation, len(lines)), make([][]string, len(lines))
+	for j, found := range results {
+		if len(found) == 0 {
+			return nil, errNoOutput
+		}
+		i := owners[j]
+		texts[i] = append(texts[i], s.decode(found[0].Pieces, d.To))
+		translations[i].Unfinished = translations[i].Unfinished || !found[0].Ended
+	}
+	for i := range translations {
+		translations[i].Text = strings.Join(texts[i], " ")
+	}
+	return translations, nil
+}
+
+var errNoOutput = fmt.Errorf("the model's predictions are %w", tensor.ErrNotFinite)
+
+// translateText translates with the recipe's own settings.
+func (s *system) translateText(d corpus.Direction, lines []string) ([]string, error) {
+	translations, err := s.translate(d, lines, 0, 0)
+	texts := make([]string, len(translations))
+	for i, translation := range translations {
+		texts[i] = translation.Text
+	}
+	return texts, err
+}

@@ -1,0 +1,102 @@
+package worker
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+
+	"anuvad/engine/subword"
+	"anuvad/experiments/corpus"
+	"anuvad/experiments/indic"
+	"anuvad/experiments/recipe"
+	"anuvad/experiments/run"
+)
+
+// mostVocabularySentences bounds SentencePiece's time and memory. A larger corpus is sampled.
+const mostVocabularySentences = 1_000_000
+
+// keep returns the file at path, which it first writes from produce if there is none.
+func keep(path string, produce func() ([]byte, error)) ([]byte, error) {
+	content, err := os.ReadFile(path)
+	if !os.IsNotExist(err) {
+		return content, err
+	}
+	if content, err = produce(); err != nil {
+		return nil, err
+	}
+	return content, renameio.WriteFile(path, content, 0o666, renameio.WithTempDir(filepath.Dir(path)))
+}
+
+// keepVocabulary gives the run its parent's vocabulary, the one that its experiment shares, or one of its own.
+func keepVocabulary(job *run.Job) error {
+	learn := func() ([]byte, error) { return learnVocabulary(job.Resolved) }
+	_, err := keep(job.VocabularyPath(), func() ([]byte, error) {
+		parent, inherits, err := job.Parent()
+		if err != nil {
+			return nil, err
+		}
+		if inherits {
+			return os.ReadFile(parent.VocabularyPath())
+		}
+		shared := job.SharedVocabulary(job.Resolved)
+		if shared == "" {
+			return learn()
+		}
+		if err := os.MkdirAll(filepath.Dir(shared), 0o777); err != nil {
+			return nil, err
+		}
+		lock := flock.New(shared+".lock", flock.SetPermissions(0o666), flock.SetFlag(os.O_CREATE|os.O_RDWR))
+		if err := lock.Lock(); err != nil {
+			return nil, err
+		}
+		defer lock.Close()
+		return keep(shared, learn)
+	})
+	return err
+}
+
+func learnVocabulary(resolved recipe.Resolved) ([]byte, error) {
+	var sample []string
+	seen, random := 0, rand.New(rand.NewPCG(0, 0)) // not the run's seed: cells with different seeds share the result
+	for _, source := range resolved.VocabularySources {
+		err := source.Each(source.Direction(), func(row corpus.Row) error {
+			for _, sentence := range []string{row.Source, row.Target} {
+				if seen++; len(sample) < mostVocabularySentences {
+					sample = append(sample, indic.Unify(sentence))
+				} else if place := random.IntN(seen); place < len(sample) {
+					sample[place] = indic.Unify(sentence)
+				}
+			}
+			return nil
+		}, nil)
+		if err != nil {
+			return nil, err
+		}
+	}
+	model, err := subword.Learn(sample, resolved.Vocabulary.Kind, resolved.Vocabulary.Size)
+	if err != nil {
+		return nil, fmt.Errorf("vocabulary.size = %d: %w", resolved.Vocabulary.Size, err)
+	}
+	return model, nil
+}
+
+// keepSpellings records how the dev references spell each target language, so that translating needs no data.
+func keepSpellings(job *run.Job, dev []devSet) error {
+	_, err := keep(spellingPath(job.Run), func() ([]byte, error) {
+		references := map[string][]string{}
+		for _, set := range dev {
+			references[set.direction.To] = append(references[set.direction.To], set.references[0]...)
+		}
+		spellings := map[string]indic.Spelling{}
+		for language, lines := range references {
+			spellings[language] = indic.LearnSpelling(lines)
+		}
+		return json.Marshal(spellings)
+	})
+	return err
+}
