@@ -22,7 +22,15 @@ var resumable = []string{
 // Amend applies the key=value settings of a resume, or refuses one by name. A key may start with phase.NAME, for any of
 // the experiment's phases. data.path finds the same data in a new place.
 func (r Resolved) Amend(sets, phases []string) (Resolved, error) {
+	var general, own []string // a phase's own go last, so that they hold wherever they were given
 	for _, assignment := range sets {
+		if strings.HasPrefix(assignment, "phase.") {
+			own = append(own, assignment)
+		} else {
+			general = append(general, assignment)
+		}
+	}
+	for _, assignment := range append(general, own...) {
 		key, value, err := parseSet(assignment)
 		if err != nil {
 			return r, err
@@ -30,7 +38,7 @@ func (r Resolved) Amend(sets, phases []string) (Resolved, error) {
 		if rest, ok := strings.CutPrefix(key, "phase."); ok {
 			var name string
 			if name, key, _ = strings.Cut(rest, "."); name == "" || !slices.Contains(phases, name) {
-				return r, fmt.Errorf("phase.%s: there is no phase %q", rest, name)
+				return r, fmt.Errorf("phase.%s: there is no phase %q; a resume takes one of the names %s", rest, name, show(phases))
 			} else if name != r.Labels.Phase {
 				continue
 			}

@@ -21,7 +21,9 @@ func (g Group) Apply(sets []string) (map[string][]recipe.Difference, error) {
 	tooLate := ""
 	var phases []string
 	for _, entry := range g.Runs {
-		phases = append(phases, entry.Status.Labels.Phase)
+		if phase := entry.Status.Labels.Phase; !slices.Contains(phases, phase) {
+			phases = append(phases, phase)
+		}
 	}
 	for _, entry := range g.Runs {
 		before, err := entry.Recipe()

@@ -150,7 +150,7 @@ func TestResumeAppliesAChangeOrRefusesIt(t *testing.T) {
 		_, err := find(t, dir, "x").Apply([]string{set})
 		says(t, err, want)
 	}
-	changes, err := find(t, dir, "x").Apply([]string{"model.width=128", "phase.phase2.train.patience=9"})
+	changes, err := find(t, dir, "x").Apply([]string{"model.width=128", "phase.phase2.train.patience=9", "train.patience=5"})
 	check(t, err)
 	equal(t, "changes", changes, map[string][]recipe.Difference{"x/phase2": {{Key: "train.patience", A: "5", B: "9"}}})
 	equal(t, "states", []run.State{runs[0].Run.Status().State, runs[1].Run.Status().State}, []run.State{run.Finished, run.Stopped})

@@ -87,13 +87,21 @@ func (e Event) String() string {
 		}
 		return line
 	case EndEvent:
-		return fmt.Sprintf("%s: %s", e.State, e.Message)
+		return e.State.Because(e.Message)
 	}
 	return cmp.Or(e.Message, string(e.Kind))
 }
 
 func (p Point) position() string {
 	return "epoch " + strings.TrimSuffix(fmt.Sprintf("%.1f", p.Epoch), ".0")
+}
+
+// Because says the state with its reason, which may already start with it.
+func (s State) Because(reason string) string {
+	if strings.HasPrefix(reason, string(s)) {
+		return reason
+	}
+	return string(s) + ": " + reason
 }
 
 // States lists the states, from the one that most needs watching.

@@ -91,7 +91,7 @@ func (m *Model) drawDetail(c *screen.Canvas) {
 	if at.summary.Reason != "" {
 		reason := at.summary.Reason
 		if !at.Experiment {
-			reason = at.summary.StateText + ": " + reason
+			reason = s.State.Because(reason)
 		}
 		c.Paragraph(y, lineup.StateStyle(c.Theme, at.summary.State), reason)
 	}

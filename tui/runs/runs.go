@@ -113,9 +113,9 @@ func (m *Model) Draw(c *screen.Canvas) {
 		c.Notice("No run matches "+m.query, "Words match names, states, devices, directions and recipes. Press esc to see all.")
 	case m.host.RunsLoaded:
 		c.Notice("No runs yet",
-			"Press n to start one. The scenes recipe needs no data and takes about a minute.",
+			"Press n to start one. The scenes recipe needs no data, and takes a minute.",
 			"From a shell: anuvad train vg-paper --data DIR --detach",
-			"This is "+m.host.RunsDir+". Runs kept elsewhere open with anuvad --runs DIR.")
+			"Runs kept outside "+m.host.RunsDir+": anuvad --runs DIR")
 	}
 }
 
