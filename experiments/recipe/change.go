@@ -73,7 +73,7 @@ func fixed(key string) error {
 
 // relocate points each source at the files under path that have its checksum.
 func (r *Resolved) relocate(path string) error {
-	path, err := filepath.Abs(expandHome(path))
+	path, err := filepath.Abs(ExpandHome(path))
 	if err != nil {
 		return err
 	}

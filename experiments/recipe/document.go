@@ -132,7 +132,7 @@ func anchor(value any, dir string) any {
 		}
 		return anchored
 	case string:
-		if value = expandHome(value); value != "" && !filepath.IsAbs(value) {
+		if value = ExpandHome(value); value != "" && !filepath.IsAbs(value) {
 			return filepath.Join(dir, value)
 		}
 		return value
@@ -140,8 +140,8 @@ func anchor(value any, dir string) any {
 	return value
 }
 
-// expandHome reads a leading ~/ as a shell would have, for paths that never passed through one.
-func expandHome(path string) string {
+// ExpandHome reads a leading ~/ as a shell would have, for paths that never passed through one.
+func ExpandHome(path string) string {
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
 		return filepath.Join(home, path[2:])
 	}

@@ -71,7 +71,7 @@ func Expand(request Request) (Plan, error) {
 	text, builtIn := builtinText(request.Recipe)
 	dir := here
 	if !builtIn {
-		if text, err = readFile(expandHome(request.Recipe)); err != nil {
+		if text, err = readFile(ExpandHome(request.Recipe)); err != nil {
 			return Plan{}, err
 		}
 		plan.Request.Recipe = anchor(request.Recipe, here).(string)
