@@ -1,9 +1,11 @@
 package tui
 
 import (
+	"anuvad/tui/compare"
 	"anuvad/tui/curves"
 	"anuvad/tui/runs"
 	"anuvad/tui/screen"
+	"anuvad/tui/table"
 	"anuvad/tui/translate"
 )
 
@@ -11,6 +13,8 @@ func newTabs(host *screen.Host) []tab {
 	return []tab{
 		{"Runs", runs.New(host), screen.OpenRuns{}},
 		{"Curves", curves.New(host), screen.OpenCurves{}},
+		{"Table", table.New(host), screen.OpenTable{}},
+		{"Compare", compare.New(host), screen.OpenCompare{}},
 		{"Translate", translate.New(host), screen.OpenTranslate{}},
 	}
 }

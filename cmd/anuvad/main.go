@@ -43,6 +43,7 @@ func rootCommand() *cobra.Command {
 		initCommand,
 		runsCommand,
 		scoreCommand,
+		compareCommand,
 		tableCommand,
 	} {
 		root.AddCommand(command())

@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"anuvad/experiments/indic"
 	"anuvad/experiments/metrics"
@@ -93,16 +94,47 @@ func (c *Comparison) Title() string { return joinFilled(" ", c.Split, c.Directio
 // Pair picks the two systems that gain is measured between, by their place in Systems.
 type Pair struct{ Baseline, System int }
 
-// FirstPair is the second system against the first; for a system alone, it is that one against itself.
-func (c *Comparison) FirstPair() Pair { return Pair{0, min(1, len(c.Systems)-1)} }
-
-// FindSystem returns the place in Systems of the one with that name.
-func (c *Comparison) FindSystem(name string) (int, error) {
-	if i := slices.Index(c.Names(), name); i >= 0 {
-		return i, nil
+// FindPair picks systems by name or by letter. Left empty, the baseline is the first and the system is the first of
+// the others; a system alone is paired with itself.
+func (c *Comparison) FindPair(baseline, system string) (pair Pair, err error) {
+	if baseline != "" {
+		if pair.Baseline, err = c.findSystem(baseline); err != nil {
+			return pair, err
+		}
 	}
-	return 0, fmt.Errorf("no system is called %q; there are %s", name, joinFilled(", ", c.Names()...))
+	if system != "" {
+		if pair.System, err = c.findSystem(system); err != nil {
+			return pair, err
+		}
+	}
+	if pair.Baseline != pair.System || len(c.Systems) == 1 {
+		return pair, nil
+	}
+	switch {
+	case system == "":
+		pair.System = 1
+	case baseline == "":
+		pair.Baseline = 1
+	default:
+		return pair, fmt.Errorf("%s cannot be its own baseline", system)
+	}
+	return pair, nil
 }
+
+func (c *Comparison) findSystem(name string) (int, error) {
+	if s := slices.Index(c.Names(), name); s >= 0 {
+		return s, nil
+	}
+	for s := range c.Systems {
+		if strings.EqualFold(name, Letter(s)) {
+			return s, nil
+		}
+	}
+	return 0, fmt.Errorf("no system is called %q; there are %s", name, strings.Join(c.Names(), ", "))
+}
+
+// BLEU is a system's score on all the sentences. It needs a reference.
+func (s System) BLEU() float64 { return s.estimates[slices.Index(Metrics, metrics.BLEU)].Score }
 
 // Names lists the systems' names.
 func (c *Comparison) Names() []string {

@@ -19,6 +19,8 @@ type Filter struct {
 // A test says whether to keep a sentence.
 type test func(i int) bool
 
+const exampleRange = "3, 5-9 or 20+"
+
 // rareBelow is the frequency from which a word is no longer rare.
 const rareBelow = 5
 
@@ -28,14 +30,14 @@ var Filters = []Filter{
 		baseline, system := s.Systems[s.Baseline].output.lines, s.Systems[s.System].output.lines
 		return func(i int) bool { return baseline[i] != system[i] }, s.needPair()
 	}},
-	{"length", "RANGE", "the reference has this many words", func(s *Selection, value string) (test, error) {
+	{"length", exampleRange, "the reference has this many words", func(s *Selection, value string) (test, error) {
 		lengths, err := parseSpan(value)
 		return func(i int) bool { return lengths.holds(len(s.target().words(i))) }, err
 	}},
 	{"rare", "", fmt.Sprintf("the reference has a word with a frequency under %d", rareBelow), func(s *Selection, _ string) (test, error) {
 		return s.hasFrequency(span{0, rareBelow - 1}, s.target()), nil
 	}},
-	{"frequency", "RANGE", "the reference or an output has a word this frequent", func(s *Selection, value string) (test, error) {
+	{"frequency", exampleRange, "the reference or an output has a word this frequent", func(s *Selection, value string) (test, error) {
 		times, err := parseSpan(value)
 		return s.hasFrequency(times, slices.DeleteFunc(s.columns(), func(c *column) bool { return c == s.source })...), err
 	}},
@@ -49,7 +51,7 @@ var Filters = []Filter{
 			return slices.ContainsFunc(s.Marks.On(i), func(m Mark) bool { return category == "" || strings.EqualFold(m.Category, category) })
 		}, nil
 	}},
-	{"ngram", "WORDS", "the reference has these words in a row", func(s *Selection, value string) (test, error) {
+	{"ngram", "words", "the reference has these words in a row", func(s *Selection, value string) (test, error) {
 		words := strings.Fields(value)
 		if len(words) == 0 || len(words) > maxSearchWords {
 			return nil, fmt.Errorf("it takes 1 to %d words", maxSearchWords)
@@ -58,7 +60,7 @@ var Filters = []Filter{
 		s.sought = append(s.sought, wanted)
 		return func(i int) bool { return wanted.find(s.target().words(i), 0) >= 0 }, nil
 	}},
-	{"line", "RANGE", "the sentence is on one of these lines", func(_ *Selection, value string) (test, error) {
+	{"line", exampleRange, "the sentence is on one of these lines", func(_ *Selection, value string) (test, error) {
 		lines, err := parseSpan(value)
 		return func(i int) bool { return lines.holds(i + 1) }, err
 	}},

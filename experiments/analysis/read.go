@@ -13,6 +13,9 @@ import (
 // MaxSentences is the most sentences in a comparison, which holds all of its text in memory.
 const MaxSentences = 2_000_000
 
+// ErrNoReference says that a Request has only files, and no reference for them.
+var ErrNoReference = errors.New("output files need their reference: name it with --ref, or add a run that translated the same sentences")
+
 // A reader reads line-aligned files, each once, and refuses those that do not belong together.
 type reader struct {
 	first string // the file that set the number of lines
@@ -46,7 +49,7 @@ func (c *Comparison) read(request Request) (*inputs, error) {
 		}
 	}
 	if len(references) == 0 && c.Split == "" {
-		return nil, errors.New("output files need their reference: name it with --ref, or add a run that translated the same sentences")
+		return nil, ErrNoReference
 	}
 
 	var files reader

@@ -51,6 +51,17 @@ type Selection struct {
 	sought []phrase // to be pointed out
 }
 
+// Start makes a comparison's first selection. It reads the marks and fills in the query's pair; see FindPair.
+func (c *Comparison) Start(baseline, system string, query Query) (_ *Selection, err error) {
+	if query.Pair, err = c.FindPair(baseline, system); err != nil {
+		return nil, err
+	}
+	if query.Marks, err = c.ReadMarks(); err != nil {
+		return nil, err
+	}
+	return c.Select(query)
+}
+
 // Select finds and sorts the sentences that a query asks for.
 func (c *Comparison) Select(query Query) (*Selection, error) {
 	s := &Selection{Comparison: c, Query: query}

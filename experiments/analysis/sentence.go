@@ -1,6 +1,9 @@
 package analysis
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // Sentence is one line of every text, with its words compared.
 type Sentence struct {
@@ -78,6 +81,48 @@ func (s *Selection) Sentence(i int) Sentence {
 		sentence.Gain = new(s.gain(i))
 	}
 	return sentence
+}
+
+// Tags words what is known of the sentence besides its text, as in "seen in training" and "B repetition".
+func (s Sentence) Tags() (tags []string) {
+	if s.Seen {
+		tags = append(tags, "seen in training")
+	}
+	for k, output := range s.Outputs {
+		if len(output.Faults) > 0 {
+			tags = append(tags, Letter(k)+" "+strings.Join(output.Faults, ", "))
+		}
+	}
+	return tags
+}
+
+// Worst is the place of the output that scores lowest.
+func (s Sentence) Worst() (worst int) {
+	for k, output := range s.Outputs {
+		if output.ChrF != nil && *output.ChrF < *s.Outputs[worst].ChrF {
+			worst = k
+		}
+	}
+	return worst
+}
+
+// Lines writes the sentence's texts as plain lines, each after its label. write gives a text its final form.
+func (s Sentence) Lines(write func(Text) string) (lines []string) {
+	add := func(label string, text Text) { lines = append(lines, fmt.Sprintf("%-7s %s", label, write(text))) }
+	if s.Source.Pieces != nil {
+		add("source", s.Source)
+	}
+	for _, reference := range s.References {
+		add("ref", reference)
+	}
+	for k, output := range s.Outputs {
+		label := Letter(k)
+		if output.ChrF != nil {
+			label += " " + FormatPercent(*output.ChrF)
+		}
+		add(label, output.Text)
+	}
+	return lines
 }
 
 // differences gives a kind to each word of the reference and of every output. Order does not count, as in BLEU's unigrams.
