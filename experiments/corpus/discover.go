@@ -125,25 +125,27 @@ func (s *survey) folder(path string, depth int) error {
 	return nil
 }
 
-// considerAlone takes a file that has no partner as a table if it can. A file named for training or dev that cannot be
-// used is an error, since training without it would be a silent mistake.
+// considerAlone takes a file that has no partner as a table if it can. Only files that are plainly not parallel text,
+// such as a list of tags, are passed over: training without a file that was meant would be a silent mistake.
 func (s *survey) considerAlone(path string) error {
 	_, isLineFile := parseLineFile(path, s.expected)
 	ending := strings.ToLower(filepath.Ext(textfile.PlainName(path)))
 	split, namesSplit := splitNamed(filepath.Base(path))
-	isTable := ending == ".tsv" || ending == ".csv"
-	if !isTable && !isLineFile && (ending != ".txt" || !namesSplit) {
+	if ending != ".tsv" && ending != ".csv" && !isLineFile && (ending != ".txt" || !namesSplit) {
 		return nil
 	}
 	err := s.addTable(path)
-	if errors.Is(err, errOneLanguage) && !isLineFile {
-		split = "" // a list of image ids, say
-	}
-	if err != nil && split != Train && split != Dev && (!namesSplit || errors.Is(err, errOneLanguage)) {
+	lacksPartner := isLineFile && (split == Train || split == Dev)
+	if errors.Is(err, errOneLanguage) && !lacksPartner || errors.Is(err, errUnnamedColumns) && !namesSplit && !hasIndicText(path) {
 		s.passedOver = append(s.passedOver, err.Error())
 		return nil
 	}
 	return err
+}
+
+func hasIndicText(path string) bool {
+	records, _ := dialect{separator: '\t'}.sample(path)
+	return slices.ContainsFunc(records, hasIndic)
 }
 
 // file takes the line-aligned files that share path's stem, or else path as a table. The error from looking for the

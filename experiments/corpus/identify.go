@@ -12,7 +12,7 @@ import (
 // languages lists the language of each column of text, in order: from the header, or else from the column's script
 // and the pair that the file's name gives or the caller expects.
 func (t *table) languages(expected []string) ([]string, error) {
-	unclear := fmt.Errorf("%s: cannot tell the languages of its columns; %s", t.path, nameTheColumns)
+	unclear := fmt.Errorf("%s: cannot tell the languages of its columns; %w", t.path, errUnnamedColumns)
 	pair := expected
 	if d, ok := directionIn(t.path); ok {
 		pair = []string{d.From, d.To}

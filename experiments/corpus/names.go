@@ -73,8 +73,8 @@ type lineFile struct{ path, stem, language, number string }
 
 var lineFileName = regexp.MustCompile(`(?i)^(?:(.*)[._-])?([a-z]+)(?:\.?(\d+))?$`)
 
-// notLanguages are file endings that happen to be language codes.
-var notLanguages = []string{"sh", "ps", "ts", "so", "rm"}
+// notLanguages are file endings that happen to be language codes. A recipe can still name such files.
+var notLanguages = []string{"sh", "ps", "ts", "so", "rm", "pt", "pl"}
 
 func parseLineFile(path string, expected []string) (lineFile, bool) {
 	name := filepath.Base(textfile.PlainName(path))

@@ -71,7 +71,7 @@ func (d dialect) splitter(path string, lines *textfile.Scanner) func() (record, 
 	}
 	skipped, feed := lines.Line(), &lineFeed{lines: lines}
 	parser := csv.NewReader(feed)
-	parser.Comma, parser.FieldsPerRecord = d.separator, -1
+	parser.Comma, parser.FieldsPerRecord, parser.TrimLeadingSpace = d.separator, -1, d.separator != '\t'
 	return func() (record, error) {
 		cells, err := parser.Read()
 		if bad := (*csv.ParseError)(nil); errors.As(err, &bad) {

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -40,9 +41,10 @@ func inspectTable(path string, expected []string) (*table, error) {
 			return t, nil
 		}
 	}
-	best := candidates[0] // sentences have commas, so only the file's name can say that those separate cells
-	if isCSV(path) {
-		best = slices.MaxFunc(candidates, func(a, b *table) int { return a.rowsWith(hasPair) - b.rowsWith(hasPair) })
+	best := slices.MaxFunc(candidates, func(a, b *table) int { return a.rowsWith(hasPair) - b.rowsWith(hasPair) })
+	// Sentences have commas too. It takes the file's name, or a change of script at each, to show that they part cells.
+	if !isCSV(path) && (best.separator == '\t' || !best.mostRows(changesScript)) {
+		best = candidates[0]
 	}
 	wide := func(t *table) bool { return t.mostRows(func(r record) bool { return r.filled() > 2 }) }
 	switch {
@@ -50,7 +52,7 @@ func inspectTable(path string, expected []string) (*table, error) {
 		best.roles = []string{sourceRole, targetRole}
 		return best, best.refuseUnknownHeader()
 	case wide(best) || isCSV(path) && slices.ContainsFunc(candidates, wide):
-		return nil, fmt.Errorf("%s has more than two columns and no header; %s", path, nameTheColumns)
+		return nil, fmt.Errorf("%s has more than two columns and no header; %w", path, errUnnamedColumns)
 	}
 	best.roles = []string{sourceRole}
 	if isCSV(path) && len(best.sample) > 1 && holdsText(roleOf(best.sample[0].cells[0], expected)) {
@@ -59,7 +61,7 @@ func inspectTable(path string, expected []string) (*table, error) {
 	return best, nil
 }
 
-const nameTheColumns = "start it with a row that names each column's language, like en and hi"
+var errUnnamedColumns = errors.New("start it with a row that names each column's language, like en and hi")
 
 // readings samples a file in each dialect that it could be in, the likeliest first.
 func readings(path string) ([]*table, error) {
@@ -87,17 +89,22 @@ func readings(path string) ([]*table, error) {
 
 // refuseUnknownHeader keeps a first row like "col_a, col_b" from passing as a pair of an Indic corpus.
 func (t *table) refuseUnknownHeader() error {
-	hasIndic := func(r record) bool { return slices.ContainsFunc(r.cells, indic.HasIndic) }
 	isName := func(cell string) bool { return len(strings.Fields(cell)) <= 2 && indic.MainScript(cell) == indic.Latin }
 	first := t.sample[0]
 	if hasPair(first) && !hasIndic(first) && isName(first.cells[0]) && isName(first.cells[1]) &&
 		!strings.EqualFold(first.cells[0], first.cells[1]) && t.mostRows(hasIndic) {
-		return fmt.Errorf("%s, line %d looks like a header, but not one that names languages; %s", t.path, first.line, nameTheColumns)
+		return fmt.Errorf("%s, line %d looks like a header, but not one that names languages; %w", t.path, first.line, errUnnamedColumns)
 	}
 	return nil
 }
 
 func hasPair(r record) bool { return r.filled() == 2 }
+
+func hasIndic(r record) bool { return slices.ContainsFunc(r.cells, indic.HasIndic) }
+
+func changesScript(r record) bool {
+	return hasPair(r) && indic.HasIndic(r.cells[0]) != indic.HasIndic(r.cells[1])
+}
 
 func (t *table) rowsWith(test func(record) bool) int {
 	n := 0

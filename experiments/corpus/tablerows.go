@@ -27,16 +27,22 @@ func (r *reader) readTable() error {
 
 	return t.eachRecord(t.path, t.firstLine, func(rec record) error {
 		if len(rec.cells) < needed || rec.filled() > len(t.roles) {
-			return r.badColumns(t, rec)
+			return r.notARow(rec, BadColumns, fmt.Sprintf("expected %d columns, found %d", len(t.roles), rec.filled()))
 		}
 		for i, column := range columns {
 			if texts[i] = rec.cells[column]; t.header && !t.quoted {
 				texts[i] = unquote(texts[i]) // a header is the mark of a program that wrote CSV with tabs
 			}
 		}
+		switch {
+		case !slices.ContainsFunc(texts, func(text string) bool { return !blank(text) }):
+			return r.notARow(rec, BlankText, "the row has no text")
+		case !t.header && r.kept == 0 && rec.filled() < len(t.roles):
+			return r.notARow(rec, BlankText, "the first row has no translation")
+		}
 		row := newRow(rec.line, texts)
 		if imageColumn >= 0 {
-			row.Image = strings.TrimSpace(rec.cells[imageColumn])
+			row.Image = strings.TrimSuffix(strings.TrimSpace(rec.cells[imageColumn]), ".0")
 		}
 		if hasBox {
 			var fault string
@@ -48,11 +54,11 @@ func (r *reader) readTable() error {
 	})
 }
 
-func (r *reader) badColumns(t *table, rec record) error {
-	detail := fmt.Sprintf("expected %d columns, found %d", len(t.roles), rec.filled())
-	p := Problem{File: t.path, Line: rec.line, Fault: BadColumns, Detail: detail}
+// notARow handles a line that may be a broken row or no data at all, such as a title or a total.
+func (r *reader) notARow(rec record, fault Fault, detail string) error {
+	p := Problem{File: r.Files[0], Line: rec.line, Fault: fault, Detail: detail}
 	if r.Split != Train {
-		return fmt.Errorf("%s; mend the row, or delete it if it is a title: leaving out a %s row would change the scores", p, r.Split)
+		return fmt.Errorf("%s; mend the row, or delete it if it is not data: leaving out a %s row would change the scores", p, r.Split)
 	}
 	r.skip(p)
 	return nil
