@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image/color"
 
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
 	"anuvad/themes"
@@ -54,8 +55,19 @@ func (p *Painter) available(c color.RGBA) color.Color {
 	if c.A == 0 {
 		return nil
 	}
+	if p.Profile == colorprofile.ANSI256 { // the profile's own rounding turns a slate grey into navy or teal
+		return fixedColours.Convert(c)
+	}
 	return p.Profile.Convert(c)
 }
+
+// fixedColours are those of the 256 that users do not redefine.
+var fixedColours = func() (colours color.Palette) {
+	for i := 16; i < 256; i++ {
+		colours = append(colours, ansi.IndexedColor(i))
+	}
+	return colours
+}()
 
 // background keeps the terminal's own background in place of the theme's, if it is known to suit the theme.
 func (p *Painter) background(style themes.Style) color.RGBA {

@@ -42,9 +42,13 @@ func (p *Painter) render(pic picture, frame *screen.Frame) image.Image {
 		return p.setLine(first)
 	}
 	sheet := image.NewPaletted(image.Rectangle{Max: p.inPixels(pic.rect).Size()}, nil)
+	grounds := map[themes.Style]uint8{}
 	eachCell(frame, pic.rect, func(cell *screen.Cell, at image.Point) {
-		_, bg := p.pixels(cell.Style)
-		index, area := addColour(sheet, bg), p.inPixels(image.Rect(at.X, at.Y, at.X+1, at.Y+1))
+		if _, known := grounds[cell.Style]; !known {
+			_, bg := p.pixels(cell.Style)
+			grounds[cell.Style] = addColour(sheet, bg)
+		}
+		index, area := grounds[cell.Style], p.inPixels(image.Rect(at.X, at.Y, at.X+1, at.Y+1))
 		for y := area.Min.Y; index != 0 && y < area.Max.Y; y++ {
 			for x := area.Min.X; x < area.Max.X; x++ {
 				sheet.SetColorIndex(x, y, index)

@@ -37,7 +37,7 @@ func (s *Setter) Draw(spans []Span, size image.Point, em float64, background col
 	}
 	height := float64(size.Y)
 	tall := min(em, math.Floor(2*height/(top-bottom))/2)
-	baseline := math.Round(max(min(height/2+0.29*em, height+bottom*tall), top*tall))
+	baseline := math.Round(max(min(height/2+0.31*em, height+bottom*tall), top*tall))
 
 	line := newInk(size)
 	pen := 0.0
