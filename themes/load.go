@@ -2,15 +2,15 @@ package themes
 
 import (
 	"embed"
+	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"anuvad/experiments/textfile"
 )
 
 //go:embed *.toml
@@ -37,15 +37,11 @@ func Load(name string) (*Theme, error) {
 	if lower := strings.ToLower(name); slices.Contains(Names, lower) {
 		return BuiltIn(lower), nil
 	}
-	text, err := os.ReadFile(name)
+	text, err := textfile.ReadText(name)
 	if err != nil {
 		return nil, fmt.Errorf("a theme is one of %s, or a TOML file: %w", strings.Join(Names, ", "), err)
 	}
-	text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	theme, err := parse(strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)), string(text))
+	theme, err := parse(strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)), text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -76,7 +72,7 @@ func parse(name, text string) (*Theme, error) {
 		return nil, fmt.Errorf("%q is not a role of a theme; docs/workbench.md lists them", unknown[0].String())
 	}
 	if len(file.SeriesStyles) == 0 || len(file.ConfidenceStyles) == 0 || len(file.HeatStyles) == 0 {
-		return nil, fmt.Errorf("series, confidence and heat each need at least one style")
+		return nil, errors.New("series, confidence and heat each need at least one style")
 	}
 	file.Name = name
 	return &file.Theme, nil

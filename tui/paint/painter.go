@@ -9,11 +9,13 @@ import (
 	"bytes"
 	"image"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
+	"anuvad/experiments/indic"
 	"anuvad/themes"
 	"anuvad/tui/graphics"
 	"anuvad/tui/screen"
@@ -157,6 +159,11 @@ func (p *Painter) paintText(patch *screen.Patch) int {
 	p.out.WriteString(ansi.CursorPosition(patch.Rect.Min.X+1, patch.Rect.Min.Y+1))
 	room := patch.Rect.Dx()
 	for _, span := range patch.Spans {
+		if p.Terminal.Tmux != nil {
+			// tmux gives no cell to the letter after a joiner, and then misplaces the rest of the row. Unify first
+			// makes single letters of the chillus that are spelt with one.
+			span.Text = strings.ReplaceAll(indic.Unify(span.Text), "\u200d", "")
+		}
 		text := ansi.TruncateWc(span.Text, room, "")
 		p.setPen(span.Style)
 		p.out.WriteString(text)
