@@ -21,8 +21,9 @@ type Place struct {
 	Group string
 	Span  int
 	Leaf  []string
-	// Figures end at Figure cells into the place, so that their decimal points line up.
-	Width, Figure int
+	// Figures end at Figure cells into the place, so that their decimal points line up, and the
+	// paper's start at Aside.
+	Width, Figure, Aside int
 }
 
 // HeadingLines is the height of the block's heading.
@@ -95,9 +96,10 @@ func (s Sheet) block(b Block, fold bool, measure func(string) int) Block {
 		}
 		for _, row := range rows {
 			e := row.Entries[i]
-			place.Width = max(place.Width, place.Indent(e, measure)+measure(e.Text+e.Suffix()))
+			place.Aside = max(place.Aside, place.Indent(e, measure)+measure(e.Text+e.Suffix()))
+			place.Width = max(place.Width, measure(e.Aside()))
 		}
-		if place.Width == 0 {
+		if place.Width += place.Aside; place.Width == 0 {
 			continue
 		}
 		if fold && measure(column.Head.Leaf) > place.Width {

@@ -14,10 +14,13 @@ import (
 // Measures are cached in the user's folder, not the run's: only its job writes a run, and a
 // colleague's runs may be read-only. The cache is only ever a saving, so its failures are ignored.
 
+// cacheFormat rises with any change to what is measured, for builds that carry no version.
+const cacheFormat = 1
+
 // cachePath names the program's version too, since another may score differently.
 func cachePath(key string) (string, error) {
 	dir, err := os.UserCacheDir()
-	name := sha256.Sum256([]byte(run.ProgramVersion() + " " + key))
+	name := sha256.Sum256(fmt.Appendln(nil, cacheFormat, run.ProgramVersion(), key))
 	return filepath.Join(dir, "anuvad", "scores", fmt.Sprintf("%x", name[:16])), err
 }
 

@@ -39,6 +39,7 @@ type Summary struct {
 	Spread      float64  `json:"spread"` // the sample standard deviation; 0 for one seed
 	Seeds       int      `json:"seeds"`
 	Unified     *float64 `json:"unified_spelling,omitempty"` // the score with Indic spellings unified, if it differs
+	WATStyle    *float64 `json:"wat_style_bleu,omitempty"`   // with the Indic tokeniser, for BLEU into an Indic language
 	LengthRatio float64  `json:"length_ratio"`
 	Loops       float64  `json:"loops"`
 	WrongScript float64  `json:"wrong_script"`
@@ -78,7 +79,7 @@ func (c *Cell) Broken() bool {
 	})
 }
 
-func (c *Cell) summarise(split string, scorer metrics.Scorer) {
+func (c *Cell) summarise(split, language string, scorer metrics.Scorer) {
 	var shown, dev []*scored
 	var soFar []float64
 	for _, seed := range c.Runs {
@@ -113,6 +114,9 @@ func (c *Cell) summarise(split string, scorer metrics.Scorer) {
 	}
 	if unified := mean(shown, func(s *scored) float64 { return s.Unified }); unified != c.Score {
 		c.Unified = &unified
+	}
+	if hasWATStyle(scorer, language) {
+		c.WATStyle = new(mean(shown, func(s *scored) float64 { return s.WATStyle }))
 	}
 	if n := float64(len(shown)); n > 1 {
 		c.Spread = math.Sqrt(mean(shown, func(s *scored) float64 { return math.Pow(s.Score-c.Score, 2) }) * n / (n - 1))

@@ -7,40 +7,40 @@ import (
 	"anuvad/experiments/run"
 )
 
-// Describe tells all that is known of one cell, a subject on each line.
+// Describe tells all that is known of one cell, in at most three lines.
 func (t *Table) Describe(row Row, c *Cell) []string {
-	var lines []string
+	var lines, last []string
 	if c.Summary != nil {
-		lines = append(lines, t.describeScore(row, c), fmt.Sprintf("length ratio %.2f · %.1f%% loop · %.1f%% in the wrong script",
-			c.LengthRatio, 100*c.Loops, 100*c.WrongScript))
+		format := t.Metric.Format
+		low, high := c.estimate.Interval()
+		lines = append(lines, fmt.Sprintf("%s %s (95%%: %s–%s) · length %.2f · %.1f%% loop · %.1f%% wrong script",
+			t.Metric.Title(), format(c.Score), format(low), format(high), c.LengthRatio, 100*c.Loops, 100*c.WrongScript))
+		switch {
+		case c.Comparison != nil:
+			lines = append(lines, fmt.Sprintf("%s against %s: %s", signed(t.Metric, c.Comparison.Difference), row.Baseline().System, c.Comparison))
+		case c.OtherSentences:
+			lines = append(lines, "Scored on other sentences than the rest of its row")
+		case c.Baseline:
+			lines = append(lines, "The row's baseline")
+		}
+		if c.WATStyle != nil && format(*c.WATStyle) != format(c.Score) {
+			last = append(last, "WAT-style "+format(*c.WATStyle))
+		}
 		if c.Unified != nil {
-			lines[1] += " · " + t.Metric.Format(*c.Unified) + " with spellings unified"
+			last = append(last, format(*c.Unified)+" with spellings unified")
 		}
 	}
-	if len(c.Runs) == 1 && c.Summary != nil {
+	for _, seed := range c.Runs {
+		if len(c.Runs) > 1 {
+			last = append(last, fmt.Sprintf("seed %d: %s", seed.Seed, t.describeSeed(seed)))
+		} else if c.Summary == nil {
+			last = append(last, t.describeSeed(seed))
+		}
+	}
+	if last == nil {
 		return lines
 	}
-	seeds := make([]string, len(c.Runs))
-	for i, seed := range c.Runs {
-		if seeds[i] = t.describeSeed(seed); len(c.Runs) > 1 {
-			seeds[i] = fmt.Sprintf("seed %d: %s", seed.Seed, seeds[i])
-		}
-	}
-	return append(lines, strings.Join(seeds, " · "))
-}
-
-func (t *Table) describeScore(row Row, c *Cell) string {
-	low, high := c.estimate.Interval()
-	text := fmt.Sprintf("%s %s (95%%: %s to %s)", t.Metric.Title(), t.Metric.Format(c.Score), t.Metric.Format(low), t.Metric.Format(high))
-	switch {
-	case c.Comparison != nil:
-		text += fmt.Sprintf(" · %s, %s, against %s", signed(t.Metric, c.Comparison.Difference), c.Comparison, row.Baseline().System)
-	case c.OtherSentences:
-		text += " · on other sentences than the rest of its row"
-	case c.Baseline:
-		text += " · the baseline"
-	}
-	return text
+	return append(lines, strings.Join(last, " · "))
 }
 
 func (t *Table) describeSeed(s *Seed) string {

@@ -7,6 +7,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // digests identifies files by their contents. It reads one again whenever it may have changed.
@@ -15,8 +17,15 @@ type digests struct {
 }
 
 type digestAt struct {
-	info   os.FileInfo
+	stamp  stamp
 	digest string
+}
+
+// stamp has the inode's time of change, which unlike the file's cannot be set back by a copy.
+type stamp struct {
+	inode   uint64
+	size    int64
+	changed unix.Timespec
 }
 
 // settled is how old a file must be before its time of change can vouch for it: a second write
@@ -34,19 +43,18 @@ func (d *digests) ofAll(paths []string) (all []string, err error) {
 }
 
 func (d *digests) of(path string) (string, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return "", err
+	var stat unix.Stat_t
+	if err := unix.Stat(path, &stat); err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
 	}
-	if value, ok := d.seen.Load(path); ok {
-		if was := value.(digestAt); os.SameFile(was.info, info) && was.info.Size() == info.Size() && was.info.ModTime().Equal(info.ModTime()) {
-			return was.digest, nil
-		}
+	now := stamp{stat.Ino, stat.Size, stat.Ctim}
+	if was, ok := d.seen.Load(path); ok && was.(digestAt).stamp == now {
+		return was.(digestAt).digest, nil
 	}
-	trusted := time.Since(info.ModTime()).Abs() > settled
+	trusted := time.Since(time.Unix(stat.Ctim.Unix())).Abs() > settled
 	digest, err := digestOf(path)
 	if err == nil && trusted {
-		d.seen.Store(path, digestAt{info, digest})
+		d.seen.Store(path, digestAt{now, digest})
 	}
 	return digest, err
 }

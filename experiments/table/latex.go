@@ -35,17 +35,24 @@ func latexText(text string) string {
 	return escaped.String()
 }
 
+// unfoldedColumns is as many as fit across a page with each heading on one line.
+const unfoldedColumns = 7
+
 func (s Sheet) latex() string {
 	var text strings.Builder
 	line := func(cells []string) { text.WriteString(strings.Join(cells, " & ") + ` \\` + "\n") }
-	fmt.Fprintf(&text, "\\begin{table*}\n\\centering\\small\n\\begin{tabular}{l%s}\n\\hline\n", strings.Repeat("c", len(s.Columns)))
-	block := s.block(Block{End: len(s.Rows)}, false, textWidth)
+	fmt.Fprintf(&text, "\\begin{table*}\n\\centering\\footnotesize\\setlength{\\tabcolsep}{3pt}\n\\begin{tabular}{l%s}\n\\hline\n", strings.Repeat("c", len(s.Columns)))
+	block := s.block(Block{End: len(s.Rows)}, len(s.Columns) > unfoldedColumns, textWidth)
 	groups, leaves := []string{""}, []string{"direction"}
 	for _, place := range block.Places {
 		if place.Span > 0 {
 			groups = append(groups, fmt.Sprintf(`\multicolumn{%d}{c}{%s}`, place.Span, latexText(place.Group)))
 		}
-		leaves = append(leaves, latexText(place.Leaf[0]))
+		leaf := latexText(place.Leaf[0])
+		if len(place.Leaf) > 1 {
+			leaf = `\shortstack{` + leaf + `\\` + latexText(place.Leaf[1]) + `}`
+		}
+		leaves = append(leaves, leaf)
 	}
 	if block.Grouped {
 		line(groups)
@@ -60,7 +67,7 @@ func (s Sheet) latex() string {
 			if best {
 				figure = `\textbf{` + figure + `}`
 			}
-			cells = append(cells, figure+latexText(e.Suffix()))
+			cells = append(cells, figure+latexText(e.Suffix()+e.Aside()))
 		}
 		line(cells)
 	}

@@ -46,7 +46,7 @@ func (s Sheet) markdown() string {
 			if best {
 				figure = "**" + figure + "**"
 			}
-			cells = append(cells, figure+markdownText(e.Suffix()))
+			cells = append(cells, figure+markdownText(e.Suffix()+e.Aside()))
 		}
 		line(cells)
 	}

@@ -38,8 +38,8 @@ type scored struct {
 
 // measures is all that a table needs of an output. Its size is fixed, which is its format on disk.
 type measures struct {
-	Score, Unified, LengthRatio, Loops, WrongScript float64
-	Resampled                                       [metrics.Resamples]float64
+	Score, Unified, WATStyle, LengthRatio, Loops, WrongScript float64
+	Resampled                                                 [metrics.Resamples]float64
 }
 
 // outcome is an output's measures, or why it has none. Both are empty before it is written.
@@ -146,6 +146,12 @@ func failure(err error) outcome {
 	return outcome{why: unreadable, err: err}
 }
 
+// hasWATStyle reports whether BLEU is also taken with the Indic tokeniser, as WAT's server seems to.
+func hasWATStyle(scorer metrics.Scorer, language string) bool {
+	script, known := indic.ScriptOf(language)
+	return scorer.Metric == metrics.BLEU && known && script != indic.Latin
+}
+
 // measure scores the first of paths against the others.
 func measure(paths []string, language string, scorer metrics.Scorer) (*measures, error) {
 	files, err := textfile.ReadAligned(paths...)
@@ -170,6 +176,11 @@ func measure(paths []string, language string, scorer metrics.Scorer) (*measures,
 		LengthRatio: lengths.BLEUParts().LengthRatio(),
 		Loops:       float64(metrics.CountLoops(outputs, references...)) / lines,
 		Resampled:   [metrics.Resamples]float64(estimate.Resampled),
+	}
+	if hasWATStyle(scorer, language) {
+		if m.WATStyle, err = (metrics.Scorer{Tokenizer: metrics.TokenizerIndic}).Score(outputs, references...); err != nil {
+			return nil, err
+		}
 	}
 	for _, output := range outputs {
 		if indic.WrongScript(output, language) {

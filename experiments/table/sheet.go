@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"anuvad/experiments/corpus"
 	"anuvad/experiments/metrics"
@@ -58,16 +57,13 @@ const (
 	absent      = "–"
 )
 
-var meanings = [][2]string{
-	{MarkBest, "best on dev"}, {MarkBaseline, "baseline"}, {MarkBetter, "better"}, {MarkWorse, "worse"},
-	{MarkIdentical, "identical outputs"}, {MarkTroubled, "1% or more loop or are in the wrong script"},
-	{MarkOther, "other sentences: not comparable"},
+// Suffix is what follows Text directly.
+func (e Entry) Suffix() string {
+	return around("±", e.Spread, "") + e.Marks + around(" (", e.Seeds, ")")
 }
 
-// Suffix is all that follows Text.
-func (e Entry) Suffix() string {
-	return around("±", e.Spread, "") + e.Marks + around(" (", e.Seeds, ")") + around(" [", e.Paper, "]")
-}
+// Aside is the paper's figure as it stands after the suffix, or "".
+func (e Entry) Aside() string { return around(" [", e.Paper, "]") }
 
 func around(before, text, after string) string {
 	if text == "" {
@@ -80,25 +76,70 @@ func around(before, text, after string) string {
 func (t *Table) Sheet(view View, paper bool) Sheet {
 	sheet := Sheet{
 		Title:   fmt.Sprintf("%s: %s on %s", t.Name, view.Title(t.Metric), t.Split),
-		Columns: t.Columns, Notices: t.Notices,
+		Columns: slices.Clone(t.Columns), Notices: t.Notices,
 	}
 	if t.bestOnly {
-		sheet.Title, sheet.Columns = fmt.Sprintf("%s: the best on dev, by %s", t.Name, view.Title(t.Metric)), t.bestColumns()
+		sheet.Title, sheet.Columns = fmt.Sprintf("%s: the best on dev, by %s", t.Name, view.Title(t.Metric)), nil
+		for _, name := range appendNew([]string{"system", corpus.Dev}, t.Split) {
+			sheet.Columns = append(sheet.Columns, namedColumn(name))
+		}
 	}
-	paper = paper && (view == Score || view == Unified)
+	paper = paper && (view == Score || view == Unified || view == WATStyle)
+	details := t.details(view, paper)
+	for _, detail := range details {
+		sheet.Columns = append(sheet.Columns, namedColumn(detailHeads[detail]))
+	}
 	for _, row := range t.Rows {
 		var entries []Entry
+		detailed := row.Cells[0]
 		if t.bestOnly {
-			entries = t.bestEntries(row, view, paper)
+			detailed = row.Best()
+			entries = t.bestEntries(detailed, view, paper)
 		} else {
 			for _, cell := range row.Cells {
 				entries = append(entries, t.entry(cell, view, paper, len(t.Columns) > 1))
 			}
 		}
+		for _, detail := range details {
+			e := Entry{Text: absent, Cell: detailed, detail: true}
+			if detailed != nil && detailed.Summary != nil {
+				e.Number, e.Text = detail.value(detailed, t.Metric)
+			}
+			entries = append(entries, e)
+		}
 		sheet.Rows = append(sheet.Rows, SheetRow{row.Direction.String(), entries})
 	}
 	sheet.explain(t, paper)
 	return sheet
+}
+
+var detailHeads = map[View]string{WATStyle: "WAT-style", Length: "length ratio", Loops: "% loop", Script: "% wrong script"}
+
+// details are the views that get columns of their own, for which there is room when a row has one
+// system. The paper's test figures come from WAT's server, so WAT-style BLEU goes beside them.
+func (t *Table) details(view View, paper bool) []View {
+	switch {
+	case view != Score || !t.bestOnly && len(t.Columns) > 1:
+		return nil
+	case paper && t.Split != corpus.Dev && t.Metric == metrics.BLEU:
+		return []View{WATStyle, Length, Loops, Script}
+	}
+	return []View{Length, Loops, Script}
+}
+
+func (t *Table) bestEntries(best *Cell, view View, paper bool) []Entry {
+	entries := []Entry{{Text: absent}, {Text: absent}, {Text: absent}}
+	if best != nil {
+		entries = []Entry{
+			{Text: best.System, Cell: best, detail: true},
+			{Text: t.Metric.Format(*best.Dev), Number: best.Dev, Cell: best, detail: true},
+			t.entry(best, view, paper, false),
+		}
+	}
+	if t.Split == corpus.Dev {
+		return slices.Delete(entries, 1, 2)
+	}
+	return entries
 }
 
 func (t *Table) entry(c *Cell, view View, paper, markBest bool) Entry {
@@ -152,80 +193,4 @@ func (c *Cell) waiting() string {
 		}
 	}
 	return cmp.Or(c.Runs[0].shown.why, absent)
-}
-
-func (t *Table) bestColumns() (columns []Column) {
-	for _, name := range appendNew([]string{"system", corpus.Dev}, t.Split) {
-		columns = append(columns, namedColumn(name))
-	}
-	return append(columns, namedColumn("length ratio"), namedColumn("% loop"), namedColumn("% wrong script"))
-}
-
-func (t *Table) bestEntries(row Row, view View, paper bool) []Entry {
-	best := row.Best()
-	if best == nil {
-		return slices.Repeat([]Entry{{Text: absent}}, len(t.bestColumns()))
-	}
-	entries := []Entry{{Text: best.System, Cell: best, detail: true}}
-	if t.Split != corpus.Dev {
-		entries = append(entries, Entry{Text: t.Metric.Format(*best.Dev), Number: best.Dev, Cell: best, detail: true})
-	}
-	entries = append(entries, t.entry(best, view, paper, false))
-	for _, detail := range []View{Length, Loops, Script} {
-		e := t.entry(best, detail, false, false)
-		entries = append(entries, Entry{Text: e.Text, Number: e.Number, Cell: best, detail: true})
-	}
-	return entries
-}
-
-// explain writes the legend and the notes for what the entries hold.
-func (s *Sheet) explain(t *Table, paper bool) {
-	var marks string
-	var sources, legend []string
-	var tested, respelt, waiting bool
-	for _, row := range s.Rows {
-		for _, e := range row.Entries {
-			if e.Cell == nil || e.detail {
-				continue
-			}
-			marks += e.Marks
-			tested = tested || e.Cell.Comparison != nil
-			waiting = waiting || len(e.Cell.Scored()) < len(e.Cell.Runs)
-			s.seeded = s.seeded || len(e.Cell.Runs) > 1
-			if c := e.Cell; c.Summary != nil && c.Unified != nil && t.Metric.Format(*c.Unified) != t.Metric.Format(c.Score) {
-				respelt = true
-			}
-			if e.Spread != "" {
-				legend = appendNew(legend, "± standard deviation over seeds")
-			}
-			if e.Seeds != "" {
-				legend = appendNew(legend, "( ) seeds scored")
-			}
-			if e.Cell.SoFar != nil && strings.HasPrefix(e.Text, soFarPrefix) {
-				legend = appendNew(legend, soFarPrefix+" best so far")
-			}
-			if e.Paper != "" {
-				s.withPaper, sources = true, appendNew(sources, e.Cell.Paper.Source)
-			}
-		}
-	}
-	for _, meaning := range meanings {
-		if strings.Contains(marks, meaning[0]) {
-			s.Legend = append(s.Legend, meaning[0]+" "+meaning[1])
-		}
-	}
-	s.Legend = append(s.Legend, legend...)
-
-	note := func(applies bool, format string, values ...any) {
-		if applies {
-			s.Notes = append(s.Notes, fmt.Sprintf(format, values...))
-		}
-	}
-	note(s.withPaper, "In brackets, the 2021 paper's BLEU: %s.", strings.Join(sources, "; "))
-	note(paper && !s.withPaper, "The paper has no figures for this table.")
-	note(waiting, "Some runs have no score yet.")
-	note(respelt, "Unifying Indic spellings changes some scores: see the %s view.", Unified)
-	note(tested, "Better and worse are by paired bootstrap against the row's baseline (%d resamples, p < %g).", metrics.Resamples, metrics.Alpha)
-	note(true, "%s %s", t.Metric.Title(), t.Signature)
-	s.Notes = append(s.Notes, t.Problems...)
 }

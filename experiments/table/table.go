@@ -85,7 +85,7 @@ func (s *Scores) Build(request Request, allowed time.Duration) (*Table, error) {
 	references := 1
 	for _, row := range t.Rows {
 		for _, cell := range row.filled() {
-			cell.summarise(t.Split, scorer)
+			cell.summarise(t.Split, row.Direction.To, scorer)
 			references = max(references, cell.referenceSets)
 		}
 		row.markBest(t.Metric)

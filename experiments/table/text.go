@@ -86,7 +86,11 @@ func (s Sheet) text(width int) string {
 		for _, row := range s.Rows[block.First:block.End] {
 			line(printable.Line(row.Direction), func(_ int, place Place) string {
 				e := row.Entries[place.Column]
-				return strings.Repeat(" ", place.Indent(e, textWidth)) + e.Text + e.Suffix()
+				text := strings.Repeat(" ", place.Indent(e, textWidth)) + e.Text + e.Suffix()
+				if e.Paper != "" {
+					text += strings.Repeat(" ", place.Aside-textWidth(text)) + e.Aside()
+				}
+				return text
 			})
 		}
 	}

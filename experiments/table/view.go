@@ -12,19 +12,20 @@ import (
 // View is which of its numbers each cell shows.
 type View string
 
-// The views. Each but Score has a Title that says what it is.
+// The views.
 const (
-	Score   View = "score"
-	Gain    View = "gain"
-	PValue  View = "p"
-	Length  View = "length"
-	Loops   View = "loops"
-	Script  View = "script"
-	Unified View = "unified"
+	Score    View = "score"
+	Gain     View = "gain"
+	PValue   View = "p"
+	Length   View = "length"
+	Loops    View = "loops"
+	Script   View = "script"
+	Unified  View = "unified"
+	WATStyle View = "wat"
 )
 
 // Views lists the views, the default first.
-func Views() []View { return []View{Score, Gain, PValue, Length, Loops, Script, Unified} }
+func Views() []View { return []View{Score, Gain, PValue, Length, Loops, Script, Unified, WATStyle} }
 
 // ParseView reads a view's name.
 func ParseView(name string) (View, error) {
@@ -37,13 +38,14 @@ func ParseView(name string) (View, error) {
 // Title says what the view shows of a metric.
 func (v View) Title(metric metrics.Metric) string {
 	return strings.ReplaceAll(map[View]string{
-		Score:   "METRIC",
-		Gain:    "METRIC minus the baseline's",
-		PValue:  "p-value of METRIC against the baseline",
-		Length:  "length ratio",
-		Loops:   "% of outputs that loop",
-		Script:  "% of outputs in the wrong script",
-		Unified: "METRIC with spellings unified",
+		Score:    "METRIC",
+		Gain:     "METRIC minus the baseline's",
+		PValue:   "p-value of METRIC against the baseline",
+		Length:   "length ratio",
+		Loops:    "% of outputs that loop",
+		Script:   "% of outputs in the wrong script",
+		Unified:  "METRIC with spellings unified",
+		WATStyle: "WAT-style BLEU",
 	}[v], "METRIC", metric.Title())
 }
 
@@ -60,6 +62,11 @@ func (v View) value(c *Cell, metric metrics.Metric) (number *float64, text strin
 	case Unified:
 		number = cmp.Or(c.Unified, &c.Score)
 		return number, metric.Format(*number)
+	case WATStyle:
+		if c.WATStyle == nil {
+			return nil, absent
+		}
+		return printed("%.1f", *c.WATStyle)
 	case Gain, PValue:
 		switch {
 		case c.Baseline:

@@ -109,6 +109,7 @@ func (m *Model) drawRow(c *screen.Canvas, x, i int, block table.Block, places []
 				c.Set(x-1, 0, c.Theme.Accent, '›')
 			}
 			box.Spans(place.Indent(entry, c.Width), 0, entrySpans(c, entry)...)
+			box.Text(place.Aside, 0, c.Theme.Muted, entry.Aside())
 			box.OnClick(func(int, int) { m.click(i, place.Column) })
 		}
 		x += place.Width + block.Gap

@@ -144,13 +144,11 @@ func (m *Model) setBaseline() {
 	if cell == nil {
 		return
 	}
-	earlier := slices.Clone(m.request.Baselines)
-	for _, row := range m.table.Rows {
-		if baseline := row.Baseline(); baseline != nil && !slices.Contains(earlier, baseline.System) {
-			earlier = append(earlier, baseline.System)
-		}
+	earlier := m.request.Baselines
+	if earlier == nil {
+		earlier = m.table.Baselines()
 	}
-	m.request.Baselines = append([]string{cell.System}, slices.DeleteFunc(earlier, func(name string) bool { return name == cell.System })...)
+	m.request.Baselines = append([]string{cell.System}, earlier...)
 	m.host.Say("The baseline is %s.", cell.System)
 	m.rebuild()
 }
