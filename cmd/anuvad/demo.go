@@ -17,6 +17,7 @@ func demoCommand() *cobra.Command {
 	}
 	job := &jobFlags{asJSON: new(bool)}
 	deviceFlag(cmd, &job.options.Device)
+	workbenchFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		plan, err := recipe.Expand(recipe.Request{Recipe: "scenes"})
 		if err != nil {

@@ -17,6 +17,7 @@ import (
 	"anuvad/experiments/messages"
 	"anuvad/experiments/run"
 	"anuvad/tui/graphics"
+	"anuvad/tui/typeset"
 )
 
 // engineTime lets a CUDA libtorch load from a cold network disk.
@@ -29,6 +30,8 @@ type checkup struct {
 	Sbatch        string `json:"sbatch,omitempty"`
 	Engine        string `json:"engine,omitempty"`
 	EngineProblem string `json:"engine_problem,omitempty"`
+	Fonts         string `json:"fonts,omitempty"`
+	FontsProblem  string `json:"fonts_problem,omitempty"`
 	*messages.Devices
 	Terminal *terminalAbilities `json:"terminal"` // nil when there is none
 }
@@ -58,6 +61,10 @@ func doctorCommand() *cobra.Command {
 		c.Runs, _ = filepath.Abs(runsDir(cmd))
 		c.Sbatch, _ = exec.LookPath("sbatch")
 		c.Engine, _ = client.FindEngine()
+		var err error
+		if c.Fonts, err = typeset.FindFonts(); err != nil {
+			c.FontsProblem = err.Error()
+		}
 		ctx, cancel := context.WithTimeout(cmd.Context(), engineTime)
 		defer cancel()
 		devices, problem := client.Devices(ctx)
@@ -66,7 +73,6 @@ func doctorCommand() *cobra.Command {
 		} else {
 			c.Devices = &devices
 		}
-		var err error
 		if *asJSON {
 			err = printJSON(cmd, c)
 		} else {
@@ -113,6 +119,7 @@ func (c checkup) rows() [][]string {
 	if c.Sbatch != "" {
 		rows = append(rows, []string{"Slurm", c.Sbatch})
 	}
+	rows = append(rows, []string{"Fonts", cmp.Or(c.FontsProblem, c.Fonts)})
 	t := c.Terminal
 	if t == nil {
 		return append(rows, []string{"Terminal", "none: run this in the one that you use, without a pipe"})

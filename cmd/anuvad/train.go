@@ -24,8 +24,8 @@ func trainCommand() *cobra.Command {
   anuvad train vg-paper --data hindi-visual-genome --set "seed=[1,2,3]" --name seeds --detach
   anuvad train tag-setups --data wat2021 --dry-run
   anuvad train tag-setups --data wat2021 --device cuda --slurm --sbatch=--time=12:00:00`,
-		Args:      oneArgument("name a recipe file, or one of " + strings.Join(recipe.Names(), ", ")),
-		ValidArgs: recipe.Names(),
+		Args:              oneArgument("name a recipe file, or one of " + strings.Join(recipe.Names(), ", ")),
+		ValidArgsFunction: cobra.FixedCompletions(recipe.Names(), cobra.ShellCompDirectiveDefault),
 	}
 	var request recipe.Request
 	cmd.Flags().StringVar(&request.Data, "data", "", "Folder or file of data (default the recipe's, else the built-in scenes)")
@@ -33,6 +33,7 @@ func trainCommand() *cobra.Command {
 	dryRun := cmd.Flags().Bool("dry-run", false, "List the runs with their sizes, and start nothing")
 	watch := cmd.Flags().Bool("watch", false, "Open the workbench on the live curves; rejoins a run of the very same recipe")
 	job := addJobFlags(cmd)
+	workbenchFlags(cmd)
 	cmd.MarkFlagsMutuallyExclusive("watch", "json")
 	cmd.MarkFlagsMutuallyExclusive("watch", "detach")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -64,7 +65,10 @@ func trainCommand() *cobra.Command {
 
 // trainAndWatch may be repeated freely: it rejoins the run that it made before, and resumes that if need be.
 func trainAndWatch(cmd *cobra.Command, name string, plan recipe.Plan, job *jobFlags) error {
-	var err error
+	err := workbenchOptions(cmd).Check()
+	if err != nil {
+		return err
+	}
 	group, exists := schedule.Existing(runsDir(cmd), name, plan)
 	if exists {
 		_, err = job.resume(cmd, group, nil)

@@ -51,11 +51,15 @@ func (l *statusLine) draw(text string) {
 	fmt.Fprint(l.cmd.ErrOrStderr(), "\r"+ansi.EraseLineRight+text)
 }
 
+// longWait is a count of updates, and comes to several seconds.
+const longWait = 30
+
 // progress tells of a followed job: a single run's events, or an experiment's runs as they start and end.
 type progress struct {
 	statusLine
 	events *run.Reader
 	states map[string]run.State
+	idle   int // updates in a row in which every run has waited
 }
 
 // newProgress tells of what happens after the group's statuses were read.
@@ -78,6 +82,11 @@ func (p *progress) update(group run.Group) {
 				p.say(describeChange(entry))
 			}
 			p.states[entry.Name] = entry.Status.State
+		}
+		if p.idle++; summary.State != run.Queued {
+			p.idle = 0
+		} else if p.idle == longWait {
+			p.say("Waiting for a device that other runs hold.")
 		}
 		p.show(fmt.Sprintf("%s finished; %s", summary.Position, summary.Reason))
 		return

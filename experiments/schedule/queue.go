@@ -44,7 +44,9 @@ func RunQueue(ctx context.Context, dir, device string, ready io.Writer) error {
 		return err
 	}
 	_, _ = fmt.Fprintln(ready) // the runs go on even if nobody waits to hear it
-	err = q.drain(ctx)
+	if err = q.drain(ctx); err == nil && ctx.Err() == nil {
+		return nil // a run that is queued from now on belongs to the next queue
+	}
 	q.pool.passTurn()
 	reason := "its queue was told to end"
 	if err != nil {
