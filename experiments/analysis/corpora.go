@@ -81,13 +81,18 @@ func (c *Comparison) namedCorpora(path string, wanted corpus.Direction) (corpora
 	if info.IsDir() {
 		sources = slices.DeleteFunc(sources, func(s corpus.Source) bool { return s.Split != corpus.Train })
 	}
+	var directions []string
 	for _, source := range sources {
 		for _, direction := range []corpus.Direction{source.Direction(), source.Direction().Reverse()} {
 			if source.HasReferences() && c.fits(direction, wanted) {
 				source.Split = corpus.Train // so that a bad row is passed over, as training does
-				corpora = append(corpora, parallelCorpus(source, direction))
+				corpora, directions = append(corpora, parallelCorpus(source, direction)), append(directions, direction.String())
 			}
 		}
+	}
+	slices.Sort(directions)
+	if directions = slices.Compact(directions); len(directions) > 1 {
+		return nil, fmt.Errorf("%s has %s, which all fit these sentences' scripts: say which with --direction", path, strings.Join(directions, ", "))
 	}
 	if len(corpora) == 0 && !info.IsDir() && len(sources) == 1 && !sources[0].HasReferences() {
 		return []trainingCorpus{c.targetsCorpus(path)}, nil

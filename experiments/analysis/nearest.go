@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"anuvad/experiments/metrics"
 )
@@ -133,6 +134,9 @@ func (c *Comparison) paint(line string, looks map[string]Piece) Text {
 	var words []Piece
 	for _, text := range c.Tokenizer.Words(line) {
 		piece := looks[fold(text)]
+		if !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPunct(r) }) {
+			piece = Piece{} // a shared comma explains nothing
+		}
 		piece.Text = text
 		words = append(words, piece)
 	}

@@ -26,10 +26,10 @@ type Order struct {
 
 // Orders lists every order.
 var Orders = []Order{
-	{"loss", "largest loss first", true, true, func(s *Selection, i int) float64 { return s.gain(i) }},
-	{"gain", "largest gain first", true, true, func(s *Selection, i int) float64 { return -s.gain(i) }},
-	{"worst", "lowest score first", true, false, func(s *Selection, i int) float64 { return s.Systems[s.System].chrF[i] }},
-	{"best", "highest score first", true, false, func(s *Selection, i int) float64 { return -s.Systems[s.System].chrF[i] }},
+	{"loss", "largest chrF loss first", true, true, func(s *Selection, i int) float64 { return s.gain(i) }},
+	{"gain", "largest chrF gain first", true, true, func(s *Selection, i int) float64 { return -s.gain(i) }},
+	{"worst", "lowest chrF first", true, false, func(s *Selection, i int) float64 { return s.Systems[s.System].chrF[i] }},
+	{"best", "highest chrF first", true, false, func(s *Selection, i int) float64 { return -s.Systems[s.System].chrF[i] }},
 	{"line", "in file order", false, false, func(*Selection, int) float64 { return 0 }},
 	{"longest", "longest first", false, false, func(s *Selection, i int) float64 { return -float64(len(s.target().words(i))) }},
 }
@@ -109,7 +109,7 @@ func (s *Selection) gain(i int) float64 {
 	return s.Systems[s.System].chrF[i] - s.Systems[s.Baseline].chrF[i]
 }
 
-// Describe says what was selected, as in "12 of 998 sentences · rare · B against A, largest loss first".
+// Describe says what was selected, as in "12 of 998 sentences · rare · B against A, largest chrF loss first".
 func (s *Selection) Describe() string {
 	count := fmt.Sprintf("%d sentences", s.Len())
 	if len(s.Sentences) != s.Len() {

@@ -98,7 +98,7 @@ func (s Summary) faultTable() Table {
 func (s Summary) frequencyTable() Table {
 	table := Table{
 		Name: "Frequency", Title: "Word F-measure by frequency in the " + s.FrequencyIn,
-		Columns: slices.Concat(words("frequency"), figures("words"), figures(s.names...)),
+		Columns: slices.Concat(words("frequency"), figures("words"), s.rivalColumns()),
 	}
 	for _, bucket := range s.Frequency {
 		row := Row{Cells: []string{bucket.Frequency, strconv.Itoa(bucket.Words)}, Filter: bucket.Filter, Pair: s.pair}
@@ -115,7 +115,7 @@ func (s Summary) frequencyTable() Table {
 func (s Summary) lengthTable() Table {
 	table := Table{
 		Name: "Length", Title: "Scores by the reference's length",
-		Columns: slices.Concat(words("words"), figures("sentences"), words("metric"), figures(s.names...)),
+		Columns: slices.Concat(words("words"), figures("sentences"), words("metric"), s.rivalColumns()),
 	}
 	for _, metric := range Metrics {
 		for _, bucket := range s.Length {
@@ -145,6 +145,14 @@ func (s Summary) nGramTable(list NGramList, side int) Table {
 	return table
 }
 
+// rivalColumns head what addRivals adds: each system's figure, then the pair's difference.
+func (s Summary) rivalColumns() []Column {
+	if len(s.names) == 1 {
+		return figures(s.names...)
+	}
+	return append(figures(s.names...), figures(Letter(s.pair.System)+" - "+Letter(s.pair.Baseline))...)
+}
+
 func (r *Row) addRivals(scores []float64, format func(float64) string) {
 	top := slices.Max(scores)
 	for _, score := range scores {
@@ -152,5 +160,13 @@ func (r *Row) addRivals(scores []float64, format func(float64) string) {
 			r.Best = append(r.Best, len(r.Cells))
 		}
 		r.Cells = append(r.Cells, format(score))
+	}
+	if len(scores) > 1 {
+		gain := scores[r.Pair.System] - scores[r.Pair.Baseline]
+		if gain > 0 {
+			r.Cells = append(r.Cells, "+"+format(gain))
+		} else {
+			r.Cells = append(r.Cells, format(gain))
+		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"anuvad/experiments/analysis"
+	"anuvad/experiments/recipe"
 	"anuvad/tui/screen"
 )
 
@@ -118,7 +119,7 @@ func (m *Model) addFile(kind fileKind) {
 func (m *Model) askPath(title, initial string, done func(path string)) {
 	m.host.Ask(title, initial, func(text string) {
 		if path := strings.TrimSpace(text); path != "" {
-			done(path)
+			done(recipe.ExpandHome(path))
 		}
 	})
 }

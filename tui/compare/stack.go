@@ -16,7 +16,7 @@ type stack []screen.Sentence
 const (
 	barWidth    = 1
 	figureWidth = 8
-	labelWidth  = 7
+	labelWidth  = 8
 )
 
 func (s *stack) add(figure screen.Span, label []screen.Span, text []screen.Span) {
