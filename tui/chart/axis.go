@@ -66,7 +66,7 @@ func (u Unit) linear(span Span, step float64) axis {
 		at := (first + float64(i)) * step
 		label := tickLabel(at, step, max(math.Abs(span.From), math.Abs(span.To)))
 		if u == Seconds {
-			label = clockLabel(at)
+			label = Clock(at)
 		}
 		a.ticks = append(a.ticks, tick{at, label})
 	}
@@ -83,7 +83,7 @@ func evenAxis(data Span, rows int) axis {
 		}
 	}
 	var best axis
-	for apart := max(min(rows/3, 3), 1); apart <= max(min((rows-1)/2, 6), 1); apart++ {
+	for apart := max(min(rows/3, 2+rows/16), 1); apart <= max(min((rows-1)/2, 3+rows/8), 1); apart++ {
 		intervals := float64(rows-1) / float64(apart)
 		for step := roundStep(data.Width() / intervals); ; step = roundStep(step * 1.5) {
 			perRow := step / float64(apart)

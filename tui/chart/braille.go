@@ -12,21 +12,27 @@ const blankBraille = '\u2800'
 
 var dotBits = [dotsDown][dotsAcross]byte{{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}}
 
-// dots is one line's share of a grid of braille cells. A cell has only one colour, so lines are painted one at a time
-// and a cell keeps the last that crosses it.
+// dots is a grid of braille cells. A cell has only one colour: that of the last line to cross it.
 type dots struct {
 	columns int
-	cells   []byte
+	bits    []byte
+	styles  []*themes.Style
 }
 
-func (d dots) set(x, y int) {
-	d.cells[y/dotsDown*d.columns+x/dotsAcross] |= dotBits[y%dotsDown][x%dotsAcross]
+func newDots(columns, rows int) dots {
+	return dots{columns, make([]byte, columns*rows), make([]*themes.Style, columns*rows)}
 }
 
-func (d dots) paint(c *screen.Canvas, style themes.Style) {
-	for i, bits := range d.cells {
+func (d dots) set(x, y int, style *themes.Style) {
+	cell := y/dotsDown*d.columns + x/dotsAcross
+	d.bits[cell] |= dotBits[y%dotsDown][x%dotsAcross]
+	d.styles[cell] = style
+}
+
+func (d dots) paint(c *screen.Canvas) {
+	for cell, bits := range d.bits {
 		if bits != 0 {
-			c.Set(i%d.columns, i/d.columns, style, blankBraille+rune(bits))
+			c.Set(cell%d.columns, cell/d.columns, *d.styles[cell], blankBraille+rune(bits))
 		}
 	}
 }

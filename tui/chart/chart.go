@@ -82,6 +82,7 @@ func (c Chart) Draw(canvas *screen.Canvas) {
 	if c.Cursor != nil {
 		p.rule(*c.Cursor, '│', canvas.Theme.Text)
 	}
+	p.dots = newDots(p.columns, p.rows)
 	for _, dotted := range []bool{true, false} {
 		for i, series := range c.Series {
 			if series.Dotted == dotted {
@@ -89,6 +90,7 @@ func (c Chart) Draw(canvas *screen.Canvas) {
 			}
 		}
 	}
+	p.dots.paint(canvas.Sub(gutter, 0, p.columns, p.rows))
 	for i, series := range c.Series {
 		p.symbols(samples[i], series.Symbol, i, series.Style)
 	}

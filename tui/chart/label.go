@@ -12,15 +12,18 @@ func Short(value float64) string {
 	if value == 0 || !finite(value) {
 		return fmt.Sprint(value)
 	}
-	step := math.Pow(10, math.Floor(math.Log10(math.Abs(value)))-2)
-	value = math.Round(value/step) * step
-	return written(value, step, math.Abs(value), true)
+	thirdDigit := func() float64 { return math.Pow(10, math.Floor(math.Log10(math.Abs(value))+1e-9)-2) }
+	value = math.Round(value/thirdDigit()) * thirdDigit()
+	return written(value, thirdDigit(), math.Abs(value), true)
 }
 
 // tickLabel writes one of a row of ticks, step apart and at most largest, all in the same unit and precision.
 func tickLabel(value, step, largest float64) string {
 	if math.Abs(value) < step/2 {
 		return "0"
+	}
+	if largest >= 1000 && largest < 10_000 && step >= 1 {
+		return strconv.FormatFloat(value, 'f', 0, 64)
 	}
 	return written(value, step, largest, false)
 }
@@ -43,8 +46,8 @@ func written(value, step, largest float64, trim bool) string {
 	return digits + suffix
 }
 
-// clockLabel writes whole seconds exactly, leaving out the units that are zero: 90 is 1m30s.
-func clockLabel(seconds float64) string {
+// Clock writes whole seconds exactly, leaving out the units that are zero: 90 is 1m30s.
+func Clock(seconds float64) string {
 	label, left := "", int(math.Round(seconds))
 	for i, unit := range []int{day, hour, minute, 1} {
 		if left >= unit {

@@ -13,6 +13,7 @@ type plot struct {
 	*screen.Canvas
 	columns, rows int // of the area inside the axes
 	x, y          axis
+	dots          dots
 }
 
 // symbolRoom is the number of cells between a line's symbols.
@@ -93,7 +94,6 @@ func between(a, b sample, column float64) float64 {
 // line joins the samples' means, and stretches each column to its sample's extremes.
 func (p plot) line(samples []sample, dotted bool, style themes.Style) {
 	last := float64(p.columns*dotsAcross - 1)
-	line := dots{p.columns, make([]byte, p.columns*p.rows)}
 	drawn, lastColumn, lastRow := 0, -1, -1
 	stroke := func(column float64, from, to float64) {
 		if column < 0 || column > last {
@@ -103,7 +103,7 @@ func (p plot) line(samples []sample, dotted bool, style themes.Style) {
 		for y := p.dotRow(from); ; y += sign(end - y) {
 			if x != lastColumn || y != lastRow {
 				if p.inside(y) && (!dotted || drawn%2 == 0) {
-					line.set(x, y)
+					p.dots.set(x, y, &style)
 				}
 				drawn, lastColumn, lastRow = drawn+1, x, y
 			}
@@ -118,7 +118,6 @@ func (p plot) line(samples []sample, dotted bool, style themes.Style) {
 		}
 		stroke(s.column, s.high, s.low)
 	}
-	line.paint(p.Sub(gutter, 0, p.columns, p.rows), style)
 }
 
 // join strokes the columns from a to b. Each takes the rows that the line passes while it is nearest, so the line

@@ -3,6 +3,7 @@ package curves
 import (
 	"math"
 	"slices"
+	"time"
 
 	"anuvad/experiments/run"
 	"anuvad/tui/chart"
@@ -12,8 +13,9 @@ import (
 // curve is a run with the phases that it continues in front of it.
 type curve struct {
 	*lineup.Member
-	phases  []phase // never empty; the last is the run itself
-	lineage error   // why an earlier phase is missing
+	phases  []phase   // never empty; the last is the run itself
+	lineage error     // why an earlier phase is missing
+	readAt  time.Time // the time on its status when its logs were last read
 }
 
 type phase struct {
@@ -89,13 +91,7 @@ func (c *curve) convert(x float64, from, to axis) float64 {
 
 func (p placed) finish() float64 { return p.start + p.end(p.axis) }
 
-// x rounds as a track does, so that an event's mark and its measurement lie at the very same place.
-func (p placed) x(point run.Point) float64 {
-	if p.axis == byStep {
-		return p.start + byStep.of(point)
-	}
-	return p.start + float64(float32(p.axis.of(point)))
-}
+func (p placed) x(point run.Point) float64 { return p.start + p.axis.place(point) }
 
 func (p placed) series(m measure, direction string) chart.Series {
 	return p.place(p.column(m, direction))

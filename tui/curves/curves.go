@@ -15,7 +15,10 @@ type Model struct {
 	lineup  *lineup.Lineup
 	library library
 	curves  []*curve
-	legend  screen.List // its cursor is the run in focus
+	dirs    []string // of the lineup, as last followed
+
+	legend      screen.List // its cursor is the run in focus
+	focusChosen bool
 
 	viewport
 	page      page
@@ -29,6 +32,7 @@ type Model struct {
 func New(host *screen.Host) *Model {
 	m := &Model{host: host, library: library{host: host, records: map[string]*record{}}}
 	m.lineup = lineup.New(host, m.follow)
+	m.legend.OnMove = func() { m.focusChosen = true }
 	return m
 }
 
@@ -42,24 +46,47 @@ func (m *Model) Update(event screen.Event) {
 
 // follow brings the curves in line with the lineup, and reads what their logs have gained.
 func (m *Model) follow() {
+	if dirs := m.lineup.Dirs(); !slices.Equal(dirs, m.dirs) {
+		m.dirs, m.focusChosen = dirs, false
+		m.reset()
+	}
 	previous := m.curves
-	m.curves = make([]*curve, len(m.lineup.Members))
-	for i, member := range m.lineup.Members {
+	m.curves = nil
+	for _, member := range started(m.lineup.Members) {
 		if known := slices.IndexFunc(previous, func(c *curve) bool { return c.Member == member }); known >= 0 {
-			m.curves[i] = previous[known]
+			m.curves = append(m.curves, previous[known])
 			continue
 		}
-		m.curves[i] = &curve{Member: member, phases: []phase{{record: m.library.open(member.Run)}}}
-		m.findAncestors(m.curves[i])
+		c := &curve{Member: member, phases: []phase{{record: m.library.open(member.Run)}}}
+		m.curves = append(m.curves, c)
+		m.findAncestors(c)
 	}
-	if !slices.Equal(previous, m.curves) {
-		m.reset()
-		m.legend.SetLength(len(m.curves))
+	// Until the user moves it, the focus goes to a run that is training.
+	focus := -1
+	if len(previous) > 0 {
+		focus = slices.Index(m.curves, previous[m.legend.Cursor])
 	}
+	training := func(c *curve) bool { return c.Status.State == run.Running }
+	if i := slices.IndexFunc(m.curves, training); i >= 0 && (focus < 0 || !m.focusChosen && !training(m.curves[focus])) {
+		focus = i
+	}
+	m.legend.Cursor = focus
+	m.legend.SetLength(len(m.curves))
 	if !slices.Contains(m.lineup.Directions(), m.direction) {
 		m.direction = ""
 	}
 	m.read()
+}
+
+// started leaves out the runs that have nothing to show yet, such as most of a new experiment, but keeps at least one.
+func started(members []*lineup.Member) []*lineup.Member {
+	begun := slices.DeleteFunc(slices.Clone(members), func(m *lineup.Member) bool {
+		return m.Status.Step == 0 && slices.Contains([]run.State{"", run.New, run.Queued}, m.Status.State)
+	})
+	if len(begun) == 0 {
+		return members[:min(len(members), 1)]
+	}
+	return begun
 }
 
 func (m *Model) findAncestors(c *curve) {
@@ -76,12 +103,17 @@ func (m *Model) findAncestors(c *curve) {
 	})
 }
 
+// read passes over the runs that have ended, unless their status has changed since they were last read.
 func (m *Model) read() {
 	var records []*record
 	used := map[*record]bool{}
 	for _, c := range m.curves {
+		due := c.Status.State.Active() || !c.Status.Updated.Equal(c.readAt) || c.loading() || c.trouble() != nil
+		c.readAt = c.Status.Updated
 		for _, p := range c.phases {
-			records, used[p.record] = append(records, p.record), true
+			if used[p.record] = true; due {
+				records = append(records, p.record)
+			}
 		}
 	}
 	m.library.keepOnly(used)

@@ -5,8 +5,10 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"anuvad/experiments/run"
+	"anuvad/themes"
 	"anuvad/tui/chart"
 	"anuvad/tui/screen"
 )
@@ -24,17 +26,17 @@ func (m *Model) drawFigures(c *screen.Canvas) int {
 		names = 0
 	}
 	number := func(title string, width, drop int) screen.Column {
-		return screen.Column{Title: title, Width: max(width, len(title)), Right: true, Drop: drop, Grow: true, Max: 10}
+		return screen.Column{Title: title, Width: max(width, len(title)), Right: true, Drop: drop, Grow: true, Max: max(width, len(title)) + 2}
 	}
 	columns := screen.FitColumns(c.W,
 		screen.Column{Title: prefix, Width: min(names, c.W*2/5)},
 		number("epoch", 5, 0), number("step", 7, 5), number("time", 6, 4),
-		number("train ppl", 0, 2), number("dev ppl", 0, 0), number("BLEU", 5, 0),
-		screen.Column{Title: "best", Width: 6, Right: true, Grow: true, Max: 10, Drop: 1},
+		number("train ppl", 0, 2), number("dev ppl", 0, 0), number("dev BLEU", 0, 0),
+		number("best ckpt", 0, 1),
 		number("length", 0, 7), number("loops", 0, 8), number("tokens/s", 0, 3), number("memory", 7, 6), number("rate", 6, 9),
 	)
 	columns.Header(c)
-	rows := min(len(m.curves), max(c.H/4, 2))
+	rows := min(len(m.curves), max(c.H/6, 3))
 	m.legend.Quiet = len(m.curves) == 1
 	m.legend.Draw(c.Sub(0, 1, c.W, rows), len(m.curves), func(row *screen.Canvas, i int) {
 		curve, line := m.curves[i], chart.Series{}
@@ -46,7 +48,7 @@ func (m *Model) drawFigures(c *screen.Canvas) int {
 		if m.cursor != nil {
 			style = c.Theme.Accent
 		} else if len(m.curves) > 1 {
-			style = c.Theme.Text
+			style = themes.Style{}
 		}
 		for _, text := range m.figures(curve) {
 			cells = append(cells, screen.Span{Text: text, Style: style})
@@ -56,9 +58,16 @@ func (m *Model) drawFigures(c *screen.Canvas) int {
 		}
 		columns.Draw(row, cells...)
 	})
+	var more []string
 	if hidden := len(m.curves) - rows; hidden > 0 {
-		c.Text(4, 1+rows, c.Theme.Muted, fmt.Sprintf("and %d more: ] and [ scroll", hidden))
+		more = append(more, fmt.Sprintf("%d more, which ] and [ scroll to", hidden))
+	}
+	if waiting := len(m.lineup.Members) - len(m.curves); waiting > 0 {
+		more = append(more, fmt.Sprintf("%d yet to start", waiting))
+	}
+	if len(more) > 0 {
 		rows++
+		c.Text(0, rows, c.Theme.Muted, "and "+strings.Join(more, "; "))
 	}
 	return 1 + rows
 }
@@ -81,11 +90,19 @@ func (m *Model) figures(c *curve) []string {
 		best = string(bestGlyph) + " " + written(bleu, score)
 	}
 	return []string{
-		fmt.Sprintf("%.1f", at(byEpoch)), fmt.Sprintf("%.0f", at(byStep)), run.ShortDuration(run.Point{Elapsed: at(byTime)}.Trained()),
+		fmt.Sprintf("%.1f", at(byEpoch)), fmt.Sprintf("%.0f", at(byStep)), duration(at(byTime)),
 		m.figure(c, trainPerplexity, ""), m.figure(c, devPerplexity, ""), m.figure(c, bleu, m.direction), best,
 		m.figure(c, lengthRatio, ""), m.figure(c, looping, ""), m.figure(c, speed, ""), m.figure(c, memory, ""),
 		m.figure(c, learningRate, ""),
 	}
+}
+
+// duration keeps the seconds for the first hour.
+func duration(seconds float64) string {
+	if seconds < time.Hour.Seconds() {
+		return chart.Clock(seconds)
+	}
+	return run.ShortDuration(run.Point{Elapsed: seconds}.Trained())
 }
 
 func (m *Model) figure(c *curve, shown measure, direction string) string {

@@ -36,10 +36,7 @@ func (l *library) keepOnly(used map[*record]bool) {
 // refresh has whatever is new in these logs read.
 func (l *library) refresh(records ...*record) {
 	for _, r := range records {
-		if !r.queued {
-			r.queued = true
-			l.queue = append(l.queue, r)
-		}
+		l.enqueue(r)
 	}
 	l.queue = slices.DeleteFunc(l.queue, func(r *record) bool { return l.records[r.dir] != r })
 	if l.reading || len(l.queue) == 0 {
@@ -47,10 +44,19 @@ func (l *library) refresh(records ...*record) {
 	}
 	due := l.queue
 	l.queue, l.reading = nil, true
+	for _, r := range due {
+		r.queued = false // so that what is logged during this reading is asked for again
+	}
 	l.host.Go(func() func() {
 		slice := readSlice(due)
 		return func() { l.take(due, slice) }
 	})
+}
+
+func (l *library) enqueue(r *record) {
+	if !r.queued {
+		r.queued, l.queue = true, append(l.queue, r)
+	}
 }
 
 type reading struct {
@@ -71,13 +77,14 @@ func readSlice(due []*record) []reading {
 
 // take adds a slice, and puts the logs that go on behind those that have not had their turn.
 func (l *library) take(due []*record, slice []reading) {
-	l.queue = append(l.queue, due[len(slice):]...)
+	for _, r := range due[len(slice):] {
+		l.enqueue(r)
+	}
 	for i, read := range slice {
 		r := due[i]
 		r.add(read.batch)
-		r.err, r.queued = read.err, read.batch.More && read.err == nil
-		if r.queued {
-			l.queue = append(l.queue, r)
+		if r.err = read.err; read.batch.More && r.err == nil {
+			l.enqueue(r)
 		} else {
 			r.caughtUp = true
 		}

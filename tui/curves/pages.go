@@ -2,6 +2,7 @@ package curves
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"anuvad/tui/screen"
@@ -164,7 +165,7 @@ func (m *Model) drawDirections(c *screen.Canvas) {
 		c.Text(0, c.H-1, c.Theme.Muted, fmt.Sprintf("%d to %d of %d directions; d goes to another", first+1, first+len(directions), all))
 		c = c.Sub(0, 0, c.W, c.H-1)
 	}
-	across := min(len(directions), 3, mostAcross)
+	across := min(int(math.Ceil(math.Sqrt(float64(len(directions))))), mostAcross)
 	for across < mostAcross && (len(directions)+across-1)/max(across, 1)*tileHeight > c.H {
 		across++
 	}

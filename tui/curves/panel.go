@@ -3,7 +3,6 @@ package curves
 import (
 	"slices"
 
-	"anuvad/experiments/run"
 	"anuvad/themes"
 	"anuvad/tui/chart"
 	"anuvad/tui/screen"
@@ -112,10 +111,8 @@ func (m *Model) rules(theme *themes.Theme, c *curve, p placed, continues, labell
 		}
 		marks = append(marks, mark)
 	}
-	for _, event := range p.events.Marks {
-		if event.Kind == run.NaNEvent {
-			marks = append(marks, chart.Mark{X: min(p.x(event.Point), p.finish()), Rule: true, Glyph: '╎', Label: "NaN", Style: theme.Bad})
-		}
+	for _, nan := range p.nans {
+		marks = append(marks, chart.Mark{X: p.x(nan), Rule: true, Glyph: '╎', Label: "NaN", Style: theme.Bad})
 	}
 	return marks
 }

@@ -12,6 +12,7 @@ type record struct {
 	steps, validations track
 	// events has the validations, one for each in the track, and the marks. Its Steps stay empty.
 	events run.History
+	nans   []run.Point
 	pieces int // in the vocabulary
 
 	dir      string
@@ -30,7 +31,7 @@ func (r *record) add(batch run.Batch) {
 		r.steps.addPoint(point)
 	}
 	for _, validation := range batch.Epochs {
-		if r.validations.len() > 0 && r.validations.end(byStep) == byStep.of(validation.Point) {
+		if r.validations.len() > 0 && r.validations.end(byStep) == float64(validation.Step) {
 			r.validations.keepThrough(validation.Step - 1) // a resume repeated it
 		}
 		r.validations.addValidation(validation)
@@ -41,16 +42,26 @@ func (r *record) add(batch run.Batch) {
 			}
 		}
 	}
-	for _, mark := range batch.Marks {
-		if mark.Kind == run.StartEvent {
-			r.pieces = mark.Pieces
-		}
-	}
 	batch.Steps = nil
 	r.events.Add(batch)
+	r.nans = nil
+	for _, mark := range r.events.Marks {
+		switch mark.Kind {
+		case run.StartEvent:
+			r.pieces = mark.Pieces
+		case run.NaNEvent:
+			r.nans = append(r.nans, mark.Point)
+		}
+	}
 }
 
-func (r *record) end(a axis) float64 { return max(r.steps.end(a), r.validations.end(a)) }
+func (r *record) end(a axis) float64 {
+	end := max(r.steps.end(a), r.validations.end(a))
+	for _, nan := range r.nans {
+		end = max(end, a.place(nan))
+	}
+	return end
+}
 
 // finest is the track with more events. Where an epoch takes under a second, that is the validations.
 func (r *record) finest() *track {

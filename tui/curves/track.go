@@ -27,7 +27,10 @@ func (a axis) unit() chart.Unit {
 	return chart.Count
 }
 
-func (a axis) of(p run.Point) float64 { return [...]float64{p.Epoch, float64(p.Step), p.Elapsed}[a] }
+// place rounds as a track does, so that an event's mark and its measurement lie at the very same position.
+func (a axis) place(p run.Point) float64 {
+	return [...]float64{float64(float32(p.Epoch)), float64(p.Step), float64(float32(p.Elapsed))}[a]
+}
 
 // measure is something that a run logs.
 type measure int
@@ -79,7 +82,7 @@ func (t *track) end(a axis) float64 {
 
 // addPoint never lets a position go back, as one that was not measured would.
 func (t *track) addPoint(p run.Point) {
-	step, epoch, seconds := max(byStep.of(p), t.end(byStep)), max(p.Epoch, t.end(byEpoch)), max(p.Elapsed, t.end(byTime))
+	step, epoch, seconds := max(float64(p.Step), t.end(byStep)), max(p.Epoch, t.end(byEpoch)), max(p.Elapsed, t.end(byTime))
 	t.steps, t.epochs, t.seconds = append(t.steps, uint32(step)), append(t.epochs, float32(epoch)), append(t.seconds, float32(seconds))
 	t.values[trainPerplexity].Append(measured(p.TrainPerplexity))
 	t.values[learningRate].Append(measured(p.LearningRate))

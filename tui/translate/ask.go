@@ -74,9 +74,10 @@ func (m *Model) ask() {
 	if m.busy || len(m.translators) == 0 {
 		return
 	}
+	// Only those that may be in sight are asked, so that an experiment does not load all its models.
+	near := m.translators[max(m.answers.Cursor-mostInSight+1, 0):min(m.answers.Cursor+mostInSight, len(m.translators))]
 	for about := range topicCount {
-		for i := range m.translators {
-			t := m.translators[(m.answers.Cursor+i)%len(m.translators)]
+		for _, t := range append([]*translator{m.focus()}, near...) {
 			if q, wanted := m.question(t, about); wanted && t.answers[about].question != q {
 				m.send(t, about, q)
 				return

@@ -44,6 +44,13 @@ func (m *Model) drawAttention(c *screen.Canvas) {
 		cell.Sub(1, 0, cell.W, 1).Centre(0, c.Theme.Muted, shown.SourceWords[source].Text)
 	})
 
+	if firstColumn > 0 {
+		c.Set(left-1, 0, c.Theme.Accent, '‹')
+	}
+	if sum(widths[firstColumn:]) > c.W-left {
+		c.Set(c.W-1, 0, c.Theme.Accent, '›')
+	}
+
 	firstRow := max(min(focus-(c.H-1)/2, len(shown.Words)-(c.H-1)), 0)
 	for i, y := firstRow, 1; i < len(shown.Words) && y < c.H; i, y = i+1, y+1 {
 		word, row := shown.Words[i], c.Sub(0, y, left-1, 1)

@@ -56,7 +56,7 @@ func (m *Model) panels(c *screen.Canvas) []panel {
 			panel{"Subwords", inner.SentenceHeight(source) + inner.SentenceHeight(output), func(c *screen.Canvas) {
 				c.Sentence(c.Sentence(0, source), output)
 			}},
-			panel{"N-best", max(len(shown.NBest), nBestBeam), m.drawNBest},
+			panel{"N-best, as the search ranks them", max(len(shown.NBest), nBestBeam), m.drawNBest},
 		)
 	}
 	if sentences := m.recallable(); len(sentences) > 0 {

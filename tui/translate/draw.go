@@ -18,6 +18,8 @@ const (
 	roomy = 30
 	// indent is where sentences start.
 	indent = 2
+	// mostInSight is how many answers show at once.
+	mostInSight = 6
 	// slowTicks is how long the engine may take before the screen says so.
 	slowTicks = 2
 )
@@ -37,6 +39,8 @@ func (m *Model) Draw(c *screen.Canvas) {
 	m.drawDetails(c, space)
 }
 
+func (m *Model) slow() bool { return m.busy && m.waited >= slowTicks }
+
 // drawQuestion returns the rows it took.
 func (m *Model) drawQuestion(c *screen.Canvas) int {
 	direction := m.chosenDirection()
@@ -48,7 +52,7 @@ func (m *Model) drawQuestion(c *screen.Canvas) int {
 	}
 	side := c.Sub(x+2, 0, c.W, 1)
 	switch {
-	case m.busy && m.waited >= slowTicks:
+	case m.slow():
 		side.Right(0, c.Theme.Warning, fmt.Sprintf("waiting for the engine, %ds", m.waited))
 	case indic.WrongScript(m.text, from):
 		side.Right(0, c.Theme.Warning, "this is not in the script of "+indic.Name(from))
@@ -59,7 +63,11 @@ func (m *Model) drawQuestion(c *screen.Canvas) int {
 	box.Set(0, 0, c.Theme.Accent, '›')
 	m.input.Placeholder = "type or paste " + indic.Name(from)
 	m.input.Draw(box.Sub(indent, 0, c.W, 1), m.mode == typing)
-	return 2 + c.Sentence(2, screen.Sentence{Spans: m.source(c.Theme), LabelWidth: indent, MaxLines: 3, Selected: true})
+	source := screen.Sentence{Spans: m.source(c.Theme), LabelWidth: indent, MaxLines: 3, Selected: true}
+	if m.mode == typing && m.input.Text() != "" && c.SentenceHeight(source) == 1 {
+		return 3 // the input says it all
+	}
+	return 2 + c.Sentence(2, source)
 }
 
 // source is the sentence that was answered, lit by the attention of the word in focus.
@@ -105,11 +113,13 @@ func (m *Model) drawAnswers(c *screen.Canvas, space int) int {
 		}
 		return rows
 	}
-	most, y := max(c.H*3/5, height(m.answers.Cursor)), 0
-	for i := 0; i < len(m.translators) && y < most; i++ {
-		y += height(i)
+	y := 0
+	for i := range min(len(m.translators), mostInSight) {
+		if i == 0 || y+height(i) <= c.H*3/5 {
+			y += height(i)
+		}
 	}
-	y = min(y, most)
+	y = max(y, height(m.answers.Cursor))
 	m.answers.DrawTall(c.Sub(0, 0, c.W, y), len(m.translators), height, func(item *screen.Canvas, i int) {
 		m.drawName(item, i)
 		row := 1
@@ -117,6 +127,9 @@ func (m *Model) drawAnswers(c *screen.Canvas, space int) int {
 			row += item.Sentence(row, sentence)
 		}
 	})
+	if silent := len(m.lineup.Members) - len(m.translators); silent > 0 {
+		y += c.Paragraph(y, c.Theme.Muted, fmt.Sprintf("Left out, having no checkpoint for %s: %d of %d runs.", m.chosenDirection(), silent, len(m.lineup.Members))) + space
+	}
 	for _, notice := range notices {
 		y += c.Sentence(y, screen.Sentence{Spans: screen.Plain(c.Theme.Warning, notice), MaxLines: 2}) + space
 	}
@@ -168,6 +181,8 @@ func (m *Model) answerRows(c *screen.Canvas, i int) []screen.Sentence {
 		OnClick: func(span int) { m.browse(i, span/2) },
 		Spans: wordSpans(shown.Words, func(word int) themes.Style {
 			switch {
+			case m.slow() && shown.text != m.text:
+				return theme.Muted
 			case inFocus && m.mode != typing && word == m.wordInFocus():
 				return theme.Cursor
 			case word < shown.forcedWords():

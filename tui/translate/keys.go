@@ -64,7 +64,7 @@ func (m *Model) finish() {
 
 func (m *Model) browse(translator, word int) {
 	m.history.add(m.text)
-	m.mode, m.answers.Cursor, m.word = browsing, translator, word
+	m.mode, m.answers.Cursor, m.word, m.focusChosen = browsing, translator, word, true
 	m.ask()
 }
 
@@ -113,7 +113,7 @@ func (m *Model) force(before []string, word string) {
 }
 
 func (m *Model) release() {
-	m.focus().prefix = nil
+	m.focus().release()
 	m.ask()
 }
 
@@ -139,7 +139,7 @@ func (m *Model) pickDirection() {
 	m.host.Pick("Direction", choices, slices.Index(directions, m.chosenDirection()), func(i int) {
 		m.direction = directions[i]
 		m.releaseAll()
-		m.ask()
+		m.follow()
 	})
 }
 

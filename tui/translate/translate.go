@@ -22,6 +22,9 @@ const (
 	choosing             // the alternatives to a word
 )
 
+// few is the most runs that are all listed, whether or not they can answer.
+const few = 4
+
 // Model is the Translate screen.
 type Model struct {
 	host   *screen.Host
@@ -34,7 +37,9 @@ type Model struct {
 	beam      int    // 0 leaves it to each run
 	history   history
 
-	translators  []*translator
+	known        map[*lineup.Member]*translator
+	translators  []*translator // as listed
+	focusChosen  bool
 	answers      screen.List // its cursor is the translator in focus
 	mode         mode
 	word         int // in the focus's answer
@@ -44,7 +49,7 @@ type Model struct {
 
 // New makes the screen. The engine starts when there is first something to ask it.
 func New(host *screen.Host) *Model {
-	m := &Model{host: host}
+	m := &Model{host: host, known: map[*lineup.Member]*translator{}}
 	m.engine = client.New("")
 	m.ctx, m.cancel = context.WithCancel(context.Background())
 	m.lineup = lineup.New(host, m.follow)
@@ -52,7 +57,10 @@ func New(host *screen.Host) *Model {
 		m.history.stopRecalling()
 		m.setText(text)
 	}
-	m.answers = screen.List{Quiet: true, OnMove: m.ask}
+	m.answers = screen.List{Quiet: true, OnMove: func() {
+		m.focusChosen = true
+		m.follow()
+	}}
 	m.alternatives.OnOpen = m.forceChoice
 	return m
 }
@@ -92,37 +100,63 @@ func (m *Model) Update(event screen.Event) {
 	m.ask()
 }
 
-// follow gives each member of the lineup a translator.
+// follow gives each member of the lineup a translator, and lists them. Of many, such as a whole experiment, it lists
+// only those that can answer in the chosen direction, best on dev first.
 func (m *Model) follow() {
-	previous := m.translators
+	var focus *translator
+	if m.focusChosen && len(m.translators) > 0 {
+		focus = m.focus()
+	}
 	m.translators = nil
 	for _, member := range m.lineup.Members {
-		if i := slices.IndexFunc(previous, func(t *translator) bool { return t.Member == member }); i >= 0 {
-			m.translators = append(m.translators, previous[i])
-		} else {
-			m.translators = append(m.translators, &translator{Member: member})
+		if m.known[member] == nil {
+			m.known[member] = &translator{Member: member}
+		}
+		m.translators = append(m.translators, m.known[member])
+	}
+	chosen := m.chosenDirection()
+	if len(m.translators) > few {
+		able := slices.DeleteFunc(slices.Clone(m.translators), func(t *translator) bool {
+			return !t.HasModel || !slices.Contains(t.Status.Directions, chosen)
+		})
+		slices.SortStableFunc(able, func(a, b *translator) int { return cmp.Compare(b.devBLEU(chosen), a.devBLEU(chosen)) })
+		if m.translators = m.translators[:1]; len(able) > 0 {
+			m.translators = able
 		}
 	}
+	if m.answers.Cursor = slices.Index(m.translators, focus); m.answers.Cursor < 0 {
+		m.answers.Cursor = slices.IndexFunc(m.translators, func(t *translator) bool { return m.whySilent(t) == "" })
+	}
 	m.answers.SetLength(len(m.translators))
-	for _, t := range m.translators {
-		t.loadExamples(m.host)
+	if len(m.translators) > 0 {
+		m.focus().loadExamples(m.host)
 	}
 	m.ask()
 }
 
 func (m *Model) focus() *translator { return m.translators[m.answers.Cursor] }
 
-// chosenDirection is the user's if a run has it, else the first that starts from English, else the first.
+// chosenDirection is the user's, if a run learnt it. Otherwise it is one that can be answered now, if any can:
+// English to Hindi, or else from English, or else the first.
 func (m *Model) chosenDirection() string {
-	known := m.lineup.Directions()
-	if len(known) == 0 {
-		return ""
+	chosen, top := "", -1
+	for _, member := range m.lineup.Members {
+		for _, direction := range member.Status.Directions {
+			if direction == m.direction {
+				return direction
+			}
+			rank := 0
+			for _, merit := range []bool{member.HasModel, strings.HasPrefix(direction, "en-"), direction == "en-hi"} {
+				if rank *= 2; merit {
+					rank++
+				}
+			}
+			if rank > top {
+				chosen, top = direction, rank
+			}
+		}
 	}
-	i := slices.Index(known, m.direction)
-	if i < 0 {
-		i = slices.IndexFunc(known, func(direction string) bool { return strings.HasPrefix(direction, "en-") })
-	}
-	return known[max(i, 0)]
+	return chosen
 }
 
 func (m *Model) setText(text string) {
@@ -134,8 +168,8 @@ func (m *Model) setText(text string) {
 }
 
 func (m *Model) releaseAll() {
-	for _, t := range m.translators {
-		t.prefix = nil
+	for _, t := range m.known {
+		t.release()
 	}
 }
 

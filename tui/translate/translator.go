@@ -62,6 +62,14 @@ func (t *translator) directionFor(chosen string) (corpus.Direction, bool) {
 	return corpus.Direction{}, false
 }
 
+func (t *translator) devBLEU(chosen string) float64 {
+	direction, _ := t.directionFor(chosen)
+	bleu, _ := t.Status.DevBLEU(direction)
+	return bleu
+}
+
+func (t *translator) release() { t.prefix, t.answers[forced] = nil, answer{} }
+
 // shown is the answer on the screen. It may be to an earlier question, until the engine catches up.
 func (t *translator) shown() *answer {
 	if a := &t.answers[forced]; t.prefix != nil && a.text == t.answers[free].text && a.direction == t.answers[free].direction {
