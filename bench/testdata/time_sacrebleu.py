@@ -27,8 +27,7 @@ def timed(work: Callable[[], float]) -> dict[str, float]:
 def main() -> None:
     logging.disable()
     references, outputs, baseline = (
-        Path(path).read_text(encoding="utf-8").removesuffix("\n").split("\n")
-        for path in sys.argv[1:]
+        Path(path).read_text(encoding="utf-8").removesuffix("\n").split("\n") for path in sys.argv[1:]
     )
 
     # Each round makes its own metric, since one remembers the lines that it has tokenised.

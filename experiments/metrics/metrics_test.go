@@ -100,10 +100,10 @@ func TestLoops(t *testing.T) {
 		"धीरे धीरे चलो":                         false,
 		"1,000,000,000,000,000 rupees ........": false,
 		"a man in a hat and a man in a coat":    false,
-		"on the the the the the mat":                true,
-		"एक आदमी के पास के पास के पास":          true,
-		"ഒരു മരത്തിത്തിത്തിത്തിത്തി":            true,
-		strings.Repeat(". ", 40):                true,
+		"on the the the the the mat":            true,
+		"एक आदमी के पास के पास के पास": true,
+		"ഒരു മരത്തിത്തിത്തിത്തിത്തി":   true,
+		strings.Repeat(". ", 40): true,
 	} {
 		if Loops(output, "a plain reference") != want {
 			t.Errorf("Loops(%q) = %v", output, !want)

@@ -119,7 +119,7 @@ func (c *Cell) summarise(split, language string, scorer metrics.Scorer) {
 		c.WATStyle = new(mean(shown, func(s *scored) float64 { return s.WATStyle }))
 	}
 	if n := float64(len(shown)); n > 1 {
-		c.Spread = math.Sqrt(mean(shown, func(s *scored) float64 { return math.Pow(s.Score-c.Score, 2) }) * n / (n - 1))
+		c.Spread = math.Sqrt(mean(shown, func(s *scored) float64 { return (s.Score - c.Score) * (s.Score - c.Score) }) * n / (n - 1))
 	}
 	estimates := make([]metrics.Estimate, len(shown))
 	for i, s := range shown {

@@ -101,15 +101,19 @@ func (m *Model) drawRow(c *screen.Canvas, x, i int, block table.Block, places []
 	for _, place := range places {
 		entry, box := row.Entries[place.Column], c.Sub(x, 0, place.Width, 1)
 		if entry.Text != "" {
-			if entry.Cell != nil && m.mark == (mark{row.Direction, entry.Cell.System}) {
-				box = box.Fill(c.Theme.Match)
-			}
-			if i == m.row && place.Column == m.column {
-				box = box.Fill(c.Theme.Selected)
+			spans, aside := entrySpans(c, entry), screen.Span{Text: entry.Aside(), Style: c.Theme.Muted}
+			inFocus := i == m.row && place.Column == m.column
+			if inFocus {
 				c.Set(x-1, 0, c.Theme.Accent, '›')
 			}
-			box.Spans(place.Indent(entry, c.Width), 0, entrySpans(c, entry)...)
-			box.Text(place.Aside, 0, c.Theme.Muted, entry.Aside())
+			if entry.Cell != nil && m.mark == (mark{row.Direction, entry.Cell.System}) {
+				box = box.Fill(c.Theme.Match) // on which the entry's own colours could not be read
+				spans, aside = []screen.Span{{Text: entry.Text + entry.Suffix()}}, screen.Span{Text: aside.Text}
+			} else if inFocus {
+				box = box.Fill(c.Theme.Selected)
+			}
+			box.Spans(place.Indent(entry, c.Width), 0, spans...)
+			box.Spans(place.Aside, 0, aside)
 			box.OnClick(func(int, int) { m.click(i, place.Column) })
 		}
 		x += place.Width + block.Gap

@@ -135,6 +135,7 @@ func (m *Model) toggleBest() {
 		m.request.Split = "" // the short view is for test scores
 	}
 	m.column, m.mark = 0, mark{}
+	m.moveTo(m.row)
 	m.rebuild()
 }
 

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -24,6 +25,7 @@ func TestStudy(t *testing.T) {
 		tabletest.Finish(t, entry, 0.7-float64(i)/80, 0.5)
 	}
 	for name, scenario := range map[string]func(*testing.T, *screentest.Driver, run.Group){
+		"impatience": keysWorkWhileATableIsBeingBuilt,
 		"80 columns": theWholeStudyShowsAt80Columns,
 		"opening":    cellsOpenTheirSentences,
 		"mouse":      aClickChoosesACellAndAnotherOpensIt,
@@ -137,6 +139,23 @@ func theCursorStaysInSightAtAnySize(t *testing.T, d *screentest.Driver, _ run.Gr
 			if cursors := strings.Count(d.Text(), "›") - strings.Count(d.Text(), "›\n"); d.W >= 40 && cursors != 1 {
 				t.Fatalf("%v after %s:\n%s", size, key, d.Text())
 			}
+		}
+	}
+}
+
+func keysWorkWhileATableIsBeingBuilt(t *testing.T, d *screentest.Driver, _ run.Group) {
+	random := rand.New(rand.NewPCG(1, 2))
+	d.W = 60
+	for range 1500 {
+		keys := d.Screen.Keys()
+		keys[random.IntN(len(keys))].Do()
+		d.Host.Dialog = nil
+		d.Frame().Click(random.IntN(d.W), random.IntN(d.H))
+		if random.IntN(100) == 0 {
+			d.Send(screen.Tick{}) // only now does the work get done
+		}
+		if text := d.Text(); !strings.Contains(text, "study: ") {
+			t.Fatal(text)
 		}
 	}
 }
