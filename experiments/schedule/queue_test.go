@@ -190,3 +190,25 @@ func TestExistingWantsTheVerySameRecipe(t *testing.T) {
 		}
 	}
 }
+
+func TestEndingTheQueueItself(t *testing.T) {
+	m := newMachine(t, 1, 0)
+	g := m.create("seeds", "scenes", "seed=1,2")
+	m.tell(hold, g.Runs...)
+	signalQueue := func(signal syscall.Signal) {
+		queue, err := syscall.Getpgid(m.await(g, "running queued").Runs[0].Status.PID)
+		runtest.Check(t, err)
+		runtest.Check(t, syscall.Kill(queue, signal))
+	}
+	m.resume(g, Options{}, 2)
+	signalQueue(syscall.SIGTERM)
+	m.stays(g, "stopped stopped")
+
+	m.resume(g, Options{}, 2)
+	signalQueue(syscall.SIGKILL)
+	m.await(g, "running dead")
+	m.resume(g, Options{}, 1)
+	m.stays(g, "running queued") // the orphaned engine still holds its core
+	m.untell(hold, g.Runs...)
+	m.await(g, "finished finished")
+}
