@@ -79,7 +79,8 @@ func (t *Table) Sheet(view View, paper bool) Sheet {
 		Columns: slices.Clone(t.Columns), Notices: t.Notices,
 	}
 	if t.bestOnly {
-		sheet.Title, sheet.Columns = fmt.Sprintf("%s: the best on dev, by %s", t.Name, view.Title(t.Metric)), nil
+		sheet.Title, sheet.Columns = fmt.Sprintf("%s: the best on dev by %s, with %s on %s",
+			t.Name, t.Metric.Title(), view.Title(t.Metric), t.Split), nil
 		for _, name := range appendNew([]string{"system", corpus.Dev}, t.Split) {
 			sheet.Columns = append(sheet.Columns, namedColumn(name))
 		}

@@ -134,8 +134,7 @@ func (m *Model) toggleBest() {
 	if m.request.BestOnly = !m.request.BestOnly; m.request.Split == corpus.Dev {
 		m.request.Split = "" // the short view is for test scores
 	}
-	m.column, m.mark = 0, mark{}
-	m.moveTo(m.row)
+	m.mark = mark{}
 	m.rebuild()
 }
 

@@ -32,6 +32,7 @@ type Model struct {
 
 	table *table.Table // nil until the first is built
 	sheet table.Sheet
+	short bool // the sheet is of the best only
 	err   error
 
 	edition  int // counts changes to the request, so that an answer to an old one is dropped
@@ -137,7 +138,10 @@ func (m *Model) build() {
 			m.rebuild()
 			return
 		}
-		m.table, m.err = built, err
+		if request.BestOnly != m.short {
+			m.column = 0 // the columns are others now
+		}
+		m.table, m.err, m.short = built, err, request.BestOnly
 		m.word()
 		if built != nil && built.Unscored > 0 {
 			m.build()
