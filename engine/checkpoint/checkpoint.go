@@ -106,7 +106,9 @@ func Load(path string, set *tensor.Parameters, sections Sections) (note string, 
 }
 
 // SaveWeights saves the weights alone.
-func SaveWeights(path string, set *tensor.Parameters) error { return Save(path, set, Sections{"": set}, "") }
+func SaveWeights(path string, set *tensor.Parameters) error {
+	return Save(path, set, Sections{"": set}, "")
+}
 
 // LoadWeights loads the weights alone.
 func LoadWeights(path string, set *tensor.Parameters) error {

@@ -61,7 +61,7 @@ func (a *Attention) blocks() iter.Seq[*block] {
 
 // dropped returns the block's weights after dropout.
 func (a *Attention) dropped(b *block) []float32 {
-	if a.Mask.Rate == 0 {
+	if !a.Mask.drops() {
 		return b.weights
 	}
 	a.Mask.apply(b.tmp, b.weights, b.firstWeight, 0)
@@ -94,7 +94,7 @@ func (a *Attention) Backward(queries, keysValues, gradient []float32) {
 		from, scores := gradient[b.start:b.end], b.tmp
 		h.scatter(keysValues[a.Width+b.column:], b.keys, a.dropped(b), from)
 		h.dots(scores, from, a.KeysValues[a.Width+b.column:], b.keys)
-		if a.Mask.Rate > 0 {
+		if a.Mask.drops() {
 			a.Mask.apply(scores, scores, b.firstWeight, negativeInfinity)
 		}
 		var mean vector
@@ -137,28 +137,26 @@ func (h heads) dots(weights, x, table []float32, rows []int32) {
 	}
 }
 
-// gather writes the weighted sum of the rows to out. dots has checked that they lie within the table.
+// gather writes the weighted sum of the rows to out.
 func (h heads) gather(out, weights, table []float32, rows []int32) {
-	for head, start := 0, 0; start < len(out); head, start = head+1, start+h.size {
-		for i := start; i < start+h.size; i += Lanes {
-			var sum vector
-			for j, row := range rows {
-				sum = splat(at(weights, j*Lanes+head)[0]).MulAdd(load(table, int(row)*h.stride+i), sum)
-			}
-			sum.Store(at(out, i))
-		}
+	clear(out)
+	for j, row := range rows {
+		addHeads(out, table[int(row)*h.stride:][:len(out)], at(weights, j*Lanes), h.size)
 	}
 }
 
 // scatter adds x, weighted, to each row.
 func (h heads) scatter(table []float32, rows []int32, weights, x []float32) {
-	for head, start := 0, 0; start < len(x); head, start = head+1, start+h.size {
-		for i := start; i < start+h.size; i += Lanes {
-			value := load(x, i)
-			for j, row := range rows {
-				place := int(row)*h.stride + i
-				splat(at(weights, j*Lanes+head)[0]).MulAdd(value, load(table, place)).Store(at(table, place))
-			}
+	for j, row := range rows {
+		addHeads(table[int(row)*h.stride:][:len(x)], x, at(weights, j*Lanes), h.size)
+	}
+}
+
+func addHeads(dst, src []float32, weights *[Lanes]float32, size int) {
+	for head, i := 0, 0; i < len(dst); head++ {
+		weight := splat(weights[head%Lanes])
+		for end := i + size; i < end; i += Lanes {
+			load(src, i).MulAdd(weight, load(dst, i)).Store(at(dst, i))
 		}
 	}
 }

@@ -7,12 +7,20 @@ import (
 	"simd/archsimd"
 )
 
-// Mask is a dropout mask that is never stored: whether an element is kept is a hash of Key and its index, so the
+// Mask is a dropout mask that is never stored: whether an element is kept is a hash of a key and its index, so the
 // backward pass draws the same mask again.
 type Mask struct {
-	Key  uint64
-	Rate float32
+	key       uint64
+	threshold int32 // hashes below it are dropped
+	scale     float32
 }
+
+// NewMask drops the given share of elements.
+func NewMask(key uint64, rate float32) Mask {
+	return Mask{key, int32(float64(rate)*(1<<32) + math.MinInt32), 1 / (1 - rate)}
+}
+
+func (m Mask) drops() bool { return m.threshold > math.MinInt32 }
 
 var laneIndexes = [Lanes]uint32{0, 1, 2, 3, 4, 5, 6, 7}
 
@@ -22,10 +30,10 @@ func Dropout(dst, src []float32, mask Mask) { mask.apply(dst, src, 0, negativeIn
 // ReluDropout is Dropout of max(src, 0).
 func ReluDropout(dst, src []float32, mask Mask) { mask.apply(dst, src, 0, 0) }
 
-// ReluDropoutBackward needs no mask: the output is positive exactly where the gradient passes.
-func ReluDropoutBackward(dst, gradient, output []float32, rate float32) {
+// ReluDropoutBackward draws no mask: the output is positive exactly where the gradient passes.
+func ReluDropoutBackward(dst, gradient, output []float32, mask Mask) {
 	gradient, output = gradient[:len(dst)], output[:len(dst)]
-	scale, zero := splat(1/(1-rate)), splat(0)
+	scale, zero := splat(mask.scale), splat(0)
 	for i := 0; i < len(dst); i += Lanes {
 		load(gradient, i).Mul(scale).Masked(load(output, i).Greater(zero)).Store(at(dst, i))
 	}
@@ -35,16 +43,15 @@ func ReluDropoutBackward(dst, gradient, output []float32, rate float32) {
 // apply treats src as the mask's elements from index first on.
 func (m Mask) apply(dst, src []float32, first int, floor float32) {
 	src = src[:len(dst)]
-	threshold := int32(float64(m.Rate)*(1<<32) + math.MinInt32)
-	scale := 1 / (1 - m.Rate)
 	word := archsimd.BroadcastUint32x8
-	counter := archsimd.LoadUint32x8(&laneIndexes).Add(word(uint32(m.Key) + uint32(first)))
-	stride, salt, mix1, mix2 := word(Lanes), word(uint32(m.Key>>32)), word(0x7feb352d), word(0x846ca68b)
-	limit, scales, floors := archsimd.BroadcastInt32x8(threshold), splat(scale), splat(floor)
+	counter := archsimd.LoadUint32x8(&laneIndexes).Add(word(uint32(m.key) + uint32(first)))
+	stride, salt, mix1, mix2 := word(Lanes), word(uint32(m.key>>32)), word(0x7feb352d), word(0x846ca68b)
+	limit, scales, floors := archsimd.BroadcastInt32x8(m.threshold), splat(m.scale), splat(floor)
+	by15, by16 := word(15), word(16)
 	for i := 0; i < len(dst); i += Lanes {
-		hash := counter.Xor(counter.ShiftAllRight(16)).Mul(mix1).Xor(salt)
-		hash = hash.Xor(hash.ShiftAllRight(15)).Mul(mix2)
-		hash = hash.Xor(hash.ShiftAllRight(16)).Mul(mix1)
+		hash := counter.Xor(counter.ShiftRight(by16)).Mul(mix1).Xor(salt)
+		hash = hash.Xor(hash.ShiftRight(by15)).Mul(mix2)
+		hash = hash.Xor(hash.ShiftRight(by16)).Mul(mix1)
 		value := load(src, i).Max(floors).Mul(scales).AsInt32x8()
 		value.AndNot(limit.Greater(hash.AsInt32x8()).ToInt32x8()).AsFloat32x8().Store(at(dst, i))
 		counter = counter.Add(stride)

@@ -49,16 +49,18 @@ func scaleLanes(x []float32, factor vector) {
 // expLanes replaces x by exp(x - shift), which must not exceed 1, and returns each lane's sum.
 func expLanes(x []float32, shift vector) (sum vector) {
 	const ln2 = math.Ln2
-	// The floor keeps results, and gradients made from them, clear of slow subnormal numbers.
+	// Results below the floor become 0, which keeps gradients clear of slow subnormal numbers. A NaN stays one.
 	log2e, floor := splat(math.Log2E), splat(-80)
+	exponentBit := archsimd.BroadcastInt32x8(23) // ShiftAllLeft would put a slow SSE move in the loop
 	c0, c1, c2 := splat(1), splat(ln2), splat(ln2*ln2/2)
 	c3, c4, c5 := splat(ln2*ln2*ln2/6), splat(ln2*ln2*ln2*ln2/24), splat(ln2*ln2*ln2*ln2*ln2/120)
 	for i := 0; i < len(x); i += Lanes {
-		power := load(x, i).Sub(shift).Mul(log2e).Max(floor)
+		power := load(x, i).Sub(shift).Mul(log2e)
 		whole := power.RoundToEven()
 		f := power.Sub(whole)
 		series := c5.MulAdd(f, c4).MulAdd(f, c3).MulAdd(f, c2).MulAdd(f, c1).MulAdd(f, c0)
-		result := series.AsInt32x8().Add(whole.ConvertToInt32().ShiftAllLeft(23)).AsFloat32x8()
+		result := series.AsInt32x8().Add(whole.ConvertToInt32().ShiftLeft(exponentBit)).
+			AndNot(power.Less(floor).ToInt32x8()).AsFloat32x8()
 		result.Store(at(x, i))
 		sum = sum.Add(result)
 	}
@@ -75,5 +77,25 @@ func AddScaled(dst, src []float32, factor float32) {
 	archsimd.ClearAVXUpperBits()
 	for ; i < len(dst); i++ {
 		dst[i] += factor * src[i]
+	}
+}
+
+// AddRows adds to dst the same columns of each row of src, whose rows are stride apart.
+func AddRows(dst, src []float32, stride int) {
+	const block = 4 * Lanes
+	i := 0
+	for ; i+block <= len(dst); i += block {
+		a, b, c, d := load(dst, i), load(dst, i+Lanes), load(dst, i+2*Lanes), load(dst, i+3*Lanes)
+		for j := i; j+block <= len(src); j += stride {
+			a, b, c, d = a.Add(load(src, j)), b.Add(load(src, j+Lanes)), c.Add(load(src, j+2*Lanes)), d.Add(load(src, j+3*Lanes))
+		}
+		a.Store(at(dst, i))
+		b.Store(at(dst, i+Lanes))
+		c.Store(at(dst, i+2*Lanes))
+		d.Store(at(dst, i+3*Lanes))
+	}
+	archsimd.ClearAVXUpperBits()
+	for j := i; j < len(src) && i < len(dst); j += stride {
+		AddScaled(dst[i:], src[j:], 1)
 	}
 }

@@ -29,7 +29,7 @@ func multiplyTile(out *float32, outStride int, initial *float32, initialStride i
 	left *pair, rowStride, depthStride int, panel *pair, depth, rows int, columns uint64)
 
 //go:noescape
-func pairAlong(dst *pair, src *float32, count int)
+func pairAlong(dst *pair, src *float32, count, ahead int)
 
 //go:noescape
 func pairAcross(dst *pair, panelStride int, upper, lower *float32, count int)
@@ -47,12 +47,20 @@ func (b *buffer) resize(count int) {
 	b.pairs = b.memory[-int(uintptr(unsafe.Pointer(&b.memory[0]))/4)&(line-1):]
 }
 
-// packRows lays src out as [rows, width/2] and returns a row's length.
-func (b *buffer) packRows(src []float32, width int) int {
-	rows, depth := len(src)/width, ceilDiv(width, 32)*16
-	b.resize((rows + tileRows) * depth)
-	for row := range rows {
-		pairAlong(&b.pairs[row*depth], &src[row*width], width)
+// matrix is float32 rows that lie stride apart.
+type matrix struct {
+	values                []float32
+	rows, columns, stride int
+}
+
+func (m matrix) row(i int) *float32 { return &m.values[i*m.stride:][:m.columns][0] }
+
+// packRows lays src out as [rows, columns/2] and returns a row's length.
+func (b *buffer) packRows(src matrix) int {
+	depth := ceilDiv(src.columns, 32) * 16
+	b.resize((src.rows + tileRows) * depth)
+	for row := range src.rows {
+		pairAlong(&b.pairs[row*depth], src.row(row), src.columns, 4*src.stride)
 	}
 	return depth
 }
@@ -68,14 +76,14 @@ func (p *panels) reshape(inner, columns int) {
 	p.resize(ceilDiv(columns, panelWidth) * p.depth * panelWidth)
 }
 
-func (p *panels) pack(src []float32, columns int) {
-	rows := len(src) / columns
-	p.reshape(rows, columns)
-	for row := 0; row+1 < rows; row += 2 {
-		pairAcross(&p.pairs[row/2*panelWidth], p.depth*panelWidth, &src[row*columns], &src[(row+1)*columns], columns)
-	}
-	if last := rows - 1; last%2 == 0 {
-		pairAcross(&p.pairs[last/2*panelWidth], p.depth*panelWidth, &src[last*columns], nil, columns)
+func (p *panels) pack(src matrix) {
+	p.reshape(src.rows, src.columns)
+	for row := 0; row < src.rows; row += 2 {
+		var lower *float32
+		if row+1 < src.rows {
+			lower = src.row(row + 1)
+		}
+		pairAcross(&p.pairs[row/2*panelWidth], p.depth*panelWidth, src.row(row), lower, src.columns)
 	}
 }
 
@@ -83,7 +91,7 @@ func (p *panels) packTransposed(src []float32, width int, scratch *buffer) {
 	p.reshape(width, len(src)/width)
 	for first := 0; first < p.columns; first += panelWidth {
 		count := min(panelWidth, p.columns-first)
-		stride := scratch.packRows(src[first*width:(first+count)*width], width)
+		stride := scratch.packRows(matrix{src[first*width:], count, width, width})
 		for k := range p.depth {
 			line := p.pairs[first*p.depth+k*panelWidth:][:count]
 			for column := range line {
@@ -97,21 +105,28 @@ var noBias [panelWidth]float32
 
 // multiply writes initial + left·p to out. initial is nil for zeros, and a stride of 0 repeats its one row.
 func (p *panels) multiply(out, initial []float32, initialStride int, left []pair, rowStride, depthStride int) {
-	rows := len(out) / p.columns
 	for k := 0; k < p.depth; k += depthBlock {
-		for column := 0; column < p.columns; column += panelWidth {
-			columns := ^uint64(0) >> max(0, column+panelWidth-p.columns)
-			for row := 0; row < rows; row += tileRows {
-				from := &noBias[0]
-				if initial != nil {
-					from = &initial[row*initialStride+column]
-				}
-				multiplyTile(&out[row*p.columns+column], p.columns, from, initialStride,
-					&left[row*rowStride+k*depthStride], rowStride, depthStride,
-					&p.pairs[column*p.depth+k*panelWidth], min(depthBlock, p.depth-k), min(tileRows, rows-row), columns)
-			}
-		}
+		p.multiplyBlock(k, out, initial, initialStride, left[k*depthStride:], rowStride, depthStride)
 		initial, initialStride = out, p.columns
+	}
+}
+
+// multiplyBlock is multiply over the depthBlock pairs of p from k on.
+func (p *panels) multiplyBlock(k int, out, initial []float32, initialStride int, left []pair, rowStride, depthStride int) {
+	rows, depth := len(out)/p.columns, min(depthBlock, p.depth-k)
+	if initial == nil {
+		initialStride = 0
+	}
+	for column := 0; column < p.columns; column += panelWidth {
+		panel, columns := &p.pairs[column*p.depth+k*panelWidth], ^uint64(0)>>max(0, column+panelWidth-p.columns)
+		for row := 0; row < rows; row += tileRows {
+			from := &noBias[0]
+			if initial != nil {
+				from = &initial[row*initialStride+column]
+			}
+			multiplyTile(&out[row*p.columns+column], p.columns, from, initialStride,
+				&left[row*rowStride], rowStride, depthStride, panel, depth, min(tileRows, rows-row), columns)
+		}
 	}
 }
 
@@ -133,7 +148,7 @@ func (m *Matrix) Pack(weights []float32, inputs int, training bool) {
 	defer workspaces.Put(w)
 	m.forward.packTransposed(weights, inputs, &w.rows)
 	if training {
-		m.backward.pack(weights, inputs)
+		m.backward.pack(matrix{weights, len(weights) / inputs, inputs, inputs})
 	}
 }
 
@@ -142,23 +157,30 @@ func (m *Matrix) Project(out, x, bias []float32) {
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
 	rows := len(out) / m.forward.columns
-	stride := w.rows.packRows(x, len(x)/rows)
+	stride := w.rows.packRows(matrix{x, rows, len(x) / rows, len(x) / rows})
 	m.forward.multiply(out, bias[:m.forward.columns], 0, w.rows.pairs, stride, 1)
 }
 
-// ProjectBackward writes gradient·weights to xGradient, and adds gradientᵀ·x to weightGradient.
-func (m *Matrix) ProjectBackward(xGradient, weightGradient, gradient, x []float32) {
+// ProjectBackward writes gradient·weights to xGradient, and adds to the gradients of the weights and the bias.
+func (m *Matrix) ProjectBackward(xGradient, weightGradient, biasGradient, gradient, x []float32) {
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
 	outputs, inputs := m.forward.columns, m.backward.columns
-	stride := w.rows.packRows(gradient, outputs)
-	m.backward.multiply(xGradient[:len(x)], nil, 0, w.rows.pairs, stride, 1)
-
-	// A panel of gradient, read down its columns, is 64 rows of the transpose.
-	w.left.pack(gradient, outputs)
-	w.right.pack(x, inputs)
-	for first := 0; first < outputs; first += panelWidth {
-		out := weightGradient[first*inputs : min(first+panelWidth, outputs)*inputs]
-		w.right.multiply(out, out, inputs, w.left.pairs[first*w.left.depth:], 1, panelWidth)
+	rows := len(x) / inputs
+	w.right.pack(matrix{x, rows, inputs, inputs})
+	var sumSoFar []float32
+	// A strip of gradient serves all three while it is in the cache.
+	for start := 0; start < outputs; start += 2 * depthBlock {
+		strip := matrix{gradient[start:], rows, min(2*depthBlock, outputs-start), outputs}
+		stride := w.rows.packRows(strip)
+		w.left.pack(strip)
+		AddRows(biasGradient[start:][:strip.columns], strip.values, outputs)
+		m.backward.multiplyBlock(start/2, xGradient[:len(x)], sumSoFar, inputs, w.rows.pairs, stride, 1)
+		sumSoFar = xGradient
+		// A panel of the strip, read down its columns, is 64 rows of its transpose.
+		for first := 0; first < strip.columns; first += panelWidth {
+			out := weightGradient[(start+first)*inputs:][:min(panelWidth, strip.columns-first)*inputs]
+			w.right.multiply(out, out, inputs, w.left.pairs[first*w.left.depth:], 1, panelWidth)
+		}
 	}
 }

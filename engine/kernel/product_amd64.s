@@ -92,13 +92,17 @@ done:
 	RET
 
 // pairAlong rounds count values to bf16, and fills up to a multiple of 32 with zeros.
-TEXT ·pairAlong(SB), NOSPLIT, $0-24
+// It prefetches the values that lie ahead elements further on.
+TEXT ·pairAlong(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), DI
 	MOVQ src+8(FP), SI
 	MOVQ count+16(FP), CX
+	MOVQ ahead+24(FP), DX
 
 next:
 	FIRST
+	PREFETCHT0 (SI)(DX*4)
+	PREFETCHT0 64(SI)(DX*4)
 	VMOVUPS.Z (SI), K1, Z0
 	VMOVUPS.Z 64(SI), K2, Z1
 	VCVTNE2PS2BF16(0, 1, 0)

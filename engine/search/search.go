@@ -101,7 +101,9 @@ func (s *Settings) bannedAt(step int, prefix []int32) []bool {
 	return others
 }
 
-func (s *Settings) score(n *node) float64 { return n.total / math.Pow(float64(n.length), s.LengthPenalty) }
+func (s *Settings) score(n *node) float64 {
+	return n.total / math.Pow(float64(n.length), s.LengthPenalty)
+}
 
 func (s *Settings) best(nodes []*node) []*node {
 	slices.SortStableFunc(nodes, func(a, b *node) int { return cmp.Compare(s.score(b), s.score(a)) })

@@ -28,6 +28,7 @@ struct Lines : sentencepiece::SentenceIterator {
 } // namespace
 
 char *anuvad_spm_train(const char *options, const char *text, size_t size, char **model, size_t *model_size) {
+  sentencepiece::SetMinLogLevel(2);
   Lines lines(std::string(text, size));
   std::string trained;
   if (char *error = message(sentencepiece::SentencePieceTrainer::Train(options, &lines, &trained))) return error;

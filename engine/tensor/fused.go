@@ -39,7 +39,7 @@ func (p *Parameter) values() []float32 { return p.Of(p.set.weights.host) }
 func (s *Scope) gradientOf(p *Parameter) []float32 { return p.Of(s.lesson.Gradients.host) }
 
 func (s *Scope) mask(rate float64) kernel.Mask {
-	return kernel.Mask{Key: s.random.Uint64(), Rate: float32(rate)}
+	return kernel.NewMask(s.random.Uint64(), float32(rate))
 }
 
 func ragged(width int) bool { return width%kernel.Lanes != 0 }
@@ -101,10 +101,11 @@ func (f fused) reluDropout(x Tensor, rate float64) Tensor {
 		return f.plain.reluDropout(x, rate)
 	}
 	out, values := x.blank()
-	kernel.ReluDropout(values, x.memory(), x.scope.mask(rate))
+	mask := x.scope.mask(rate)
+	kernel.ReluDropout(values, x.memory(), mask)
 	return x.scope.derive(out, []Tensor{x}, func(gradient Tensor) []Tensor {
 		result, into := x.blank()
-		kernel.ReluDropoutBackward(into, gradient.memory(), values, float32(rate))
+		kernel.ReluDropoutBackward(into, gradient.memory(), values, mask)
 		return []Tensor{result}
 	})
 }

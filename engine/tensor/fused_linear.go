@@ -45,13 +45,11 @@ func project(out, x Tensor, layer Affine) {
 func projectBackward(into, gradient, x Tensor, layer Affine) {
 	s, from := x.scope, gradient.memory()
 	bias := s.gradientOf(layer.Bias)
-	for start := 0; start < len(from); start += len(bias) {
-		kernel.AddScaled(bias, from[start:], 1)
-	}
 	if s.BF16 {
-		layer.Weight.matrix(true).ProjectBackward(into.memory(), s.gradientOf(layer.Weight), from, x.memory())
+		layer.Weight.matrix(true).ProjectBackward(into.memory(), s.gradientOf(layer.Weight), bias, from, x.memory())
 		return
 	}
+	kernel.AddRows(bias, from, len(bias))
 	weight, sum := s.view(layer.Weight, layer.Weight.set.weights), s.view(layer.Weight, s.lesson.Gradients)
 	x, transposed := x.unary(lib.AtgDetach), gradient.transpose(0, 1)
 	s.call(func(out *lib.Ctensor) { lib.AtgMmOut(out, into.handle, gradient.handle, weight.handle) })

@@ -55,7 +55,9 @@ func (plain) dropout(x Tensor, rate float64) Tensor {
 	return x.binary(lib.AtgMul, keep.withScalar(lib.AtgMulScalar_, 1/(1-rate)))
 }
 
-func (p plain) reluDropout(x Tensor, rate float64) Tensor { return p.dropout(x.unary(lib.AtgRelu), rate) }
+func (p plain) reluDropout(x Tensor, rate float64) Tensor {
+	return p.dropout(x.unary(lib.AtgRelu), rate)
+}
 
 // attention returns the weights, [groups, heads, queries, keys], and the values, [groups, heads, keys, size].
 func attention(queries, keysValues Tensor, layout *Layout, heads int) (weights, values Tensor) {
@@ -77,7 +79,7 @@ func (p plain) attend(queries, keysValues Tensor, layout *Layout, heads int, rat
 func (t Tensor) AttentionWeights(keysValues Tensor, layout *Layout, heads int) [][]float32 {
 	weights, _ := attention(t, keysValues, layout, heads)
 	width := weights.Shape()[3]
-	mean := weights.sum(1).scale(1 / float64(heads)).reshape(-1, width).pick(layout.padded.real).Floats()
+	mean := weights.sum(1).scale(1/float64(heads)).reshape(-1, width).pick(layout.padded.real).Floats()
 	rows := make([][]float32, len(layout.visible))
 	for query, keys := range layout.visible {
 		rows[query] = mean[query*width:][:len(keys)]

@@ -43,6 +43,13 @@ func (r *recorder) Stepped(batch train.Tally) error {
 	if time.Since(r.logged) < time.Second {
 		return nil
 	}
+	return r.logSteps()
+}
+
+func (r *recorder) logSteps() error {
+	if r.unlogged.Predicted == 0 {
+		return nil
+	}
 	point := r.point(r.unlogged)
 	r.unlogged, r.logged = train.Tally{}, time.Now()
 	return r.job.Log(run.Event{Kind: run.StepEvent, Point: point})
@@ -57,6 +64,7 @@ func (r *recorder) Validate() (score float64, err error) {
 }
 
 func (r *recorder) Validated(best bool) error {
+	r.unlogged = train.Tally{} // the epoch event covers them
 	return r.job.Log(run.Event{Kind: run.EpochEvent, Point: r.point(r.loop.Recent), Scores: &r.scores, Best: best, Samples: r.samples})
 }
 

@@ -55,7 +55,7 @@ func work(ctx context.Context, job *run.Job, device string) (state run.State, re
 		return "", "", err
 	}
 	if ending == train.Interrupted {
-		return run.Stopped, r.explain(ending), nil
+		return run.Stopped, r.explain(ending), r.logSteps()
 	}
 	if err = writeOutputs(ctx, job, s); errors.Is(err, context.Canceled) {
 		return run.Stopped, r.explain(train.Interrupted), nil

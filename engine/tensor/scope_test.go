@@ -1,0 +1,91 @@
+package tensor_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"anuvad/engine/tensor"
+	. "anuvad/engine/tensor/tensortest"
+)
+
+func TestLibtorchErrorsEndTheScope(t *testing.T) {
+	err := Reference.Run(func(s *tensor.Scope) {
+		s.Empty(2, 3).Add(s.Empty(2, 4))
+		t.Error("the scope went on")
+	})
+	if err == nil || !strings.Contains(err.Error(), "must match") || strings.Contains(err.Error(), "frame #") {
+		t.Fatalf("got %v, want libtorch's message alone", err)
+	}
+	Must(t, Reference.Run(func(s *tensor.Scope) { s.Empty(1).Floats() }))
+}
+
+func residentMB(t *testing.T) int {
+	statm, err := os.ReadFile("/proc/self/statm")
+	Must(t, err)
+	var size, resident int
+	_, err = fmt.Sscan(string(statm), &size, &resident)
+	Must(t, err)
+	return resident * os.Getpagesize() >> 20
+}
+
+func TestScopesFreeTheirTensorsEvenOnError(t *testing.T) {
+	megabyte, before := make([]float32, 1<<18), residentMB(t)
+	for range 300 {
+		_ = Reference.Run(func(s *tensor.Scope) { s.FromFloats(megabyte, len(megabyte)).Add(s.Empty(3)) })
+	}
+	Must(t, Reference.Run(func(s *tensor.Scope) {
+		for range 300 {
+			s.Within(func() { s.FromFloats(megabyte, len(megabyte)) })
+		}
+	}))
+	if grown := residentMB(t) - before; grown > 100 {
+		t.Fatalf("memory grew by %d MB", grown)
+	}
+}
+
+func TestAGPUThatCannotBeUsedIsAnError(t *testing.T) {
+	for _, device := range []string{fmt.Sprint("cuda:", tensor.GPUs()), "cuda:-1", "gpu", "0"} {
+		if backend, err := tensor.Choose(device, "auto", 1); err == nil || !strings.Contains(err.Error(), device) {
+			t.Errorf("%s gave %+v, %v", device, backend, err)
+		}
+	}
+}
+
+func TestAdamAgreesOnEveryBackendAndRefusesNaN(t *testing.T) {
+	moved := func(backend tensor.Backend) []float32 {
+		set := new(tensor.Parameters)
+		set.Declare("weights", tensor.Start{}, 5003)
+		Allocate(t, set, backend, 1)
+		adam, err := tensor.NewAdam(set)
+		Must(t, err)
+		defer adam.Close()
+		fill := func(value func(i int) float64) {
+			for _, buffer := range adam.Gradients {
+				Must(t, buffer.Edit(func(values []float32) error {
+					for i := range values {
+						values[i] += float32(value(i) / float64(len(adam.Gradients)))
+					}
+					return nil
+				}))
+			}
+		}
+		for step := 1; step <= 4; step++ {
+			fill(func(i int) float64 { return math.Sin(float64(i*step)) * math.Pow(10, float64(step-4)) })
+			Must(t, adam.Update(step, 0.01, 1))
+		}
+		weights := Copy(t, set)
+		fill(func(i int) float64 { return math.Sqrt(float64(4000 - i)) })
+		if err := adam.Update(5, 0.01, 1); !errors.Is(err, tensor.ErrNotFinite) || !slices.Equal(weights, Copy(t, set)) {
+			t.Errorf("%+v: a NaN gave %v, or changed the weights", backend, err)
+		}
+		return weights
+	}
+	for _, backend := range Backends(t) {
+		Agree(t, fmt.Sprint(backend), moved(backend), moved(Reference), 1e-4)
+	}
+}

@@ -1,0 +1,190 @@
+package train
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"anuvad/engine/checkpoint"
+	"anuvad/engine/layers"
+	"anuvad/engine/tensor"
+	. "anuvad/engine/tensor/tensortest"
+)
+
+const classes = 40
+
+// toy learns to name the class after each example's, and observes its own loop.
+type toy struct {
+	loop      *Loop
+	table     *tensor.Parameter
+	output    tensor.Affine
+	scores    []float64 // what validations return; the real score once they run out
+	stopAt    int
+	poisonAt  int
+	interrupt chan struct{}
+}
+
+func (*toy) Size(int) (pieces, predicted int) { return 400, 1 }
+
+func (m *toy) Loss(s *tensor.Scope, examples []int) float64 {
+	var rows, targets []int32
+	for _, example := range examples {
+		rows, targets = append(rows, int32(example)), append(targets, int32(example+1)%classes)
+	}
+	return s.Embed(tensor.Lookup{Table: m.table, Rows: rows, Scale: 1}).Dropout(0.2).CrossEntropy(m.output, targets)
+}
+
+func (m *toy) Stepped(Tally) error {
+	if m.loop.Step == m.stopAt {
+		close(m.interrupt)
+	}
+	if m.loop.Step != m.poisonAt {
+		return nil
+	}
+	return m.loop.Parameters.Edit(func(values []float32) error {
+		m.output.Bias.Of(values)[3] = float32(math.NaN())
+		return nil
+	})
+}
+
+func (m *toy) Validate() (score float64, err error) {
+	if len(m.scores) > 0 {
+		score, m.scores = m.scores[0], m.scores[1:]
+		return score, nil
+	}
+	tally, err := Evaluate(m, classes, m.loop.Parameters.Backend())
+	return -tally.Perplexity(), err
+}
+
+func (*toy) Validated(bool) error { return nil }
+
+var toySettings = Settings{Seed: 1, BatchExamples: 9, LearningRate: 0.05, ClipNorm: 1, MaxEpochs: 12} // 5 steps an epoch
+
+func newToy(t *testing.T, folder string, backend tensor.Backend, settings Settings) *toy {
+	set := new(tensor.Parameters)
+	m := &toy{table: layers.Embedding(set, "table", classes, 32), output: layers.Linear(set, "output", 32, classes), interrupt: make(chan struct{})}
+	Allocate(t, set, backend, 1)
+	m.loop = &Loop{Settings: settings, Task: m, Shares: []Share{{classes, classes}}, Parameters: set,
+		BestPath: filepath.Join(folder, "best"), LatestPath: filepath.Join(folder, "latest")}
+	return m
+}
+
+func (m *toy) run() (Ending, error) {
+	if err := m.loop.Open(); err != nil {
+		return Unended, err
+	}
+	defer m.loop.Close()
+	return m.loop.Run(m, m.interrupt)
+}
+
+func (m *toy) mustEnd(t *testing.T, want Ending, step int) {
+	t.Helper()
+	if ending, err := m.run(); ending != want || err != nil || m.loop.Step != step {
+		t.Fatalf("ended with %v, %v at step %d; want %v at %d", ending, err, m.loop.Step, want, step)
+	}
+}
+
+func read(t *testing.T, path string) []byte {
+	content, err := os.ReadFile(path)
+	Must(t, err)
+	return content
+}
+
+func TestResumingRepeatsTheRunBitForBit(t *testing.T) {
+	for _, backend := range Backends(t) {
+		straight, folder := newToy(t, t.TempDir(), backend, toySettings), t.TempDir()
+		straight.mustEnd(t, OutOfEpochs, 60)
+		if perplexity := -straight.loop.BestScore; perplexity > 1.2 {
+			t.Errorf("%+v: the toy's perplexity is still %g", backend, perplexity)
+		}
+		for _, step := range []int{3, 10, 11, 37} {
+			m := newToy(t, folder, backend, toySettings)
+			m.stopAt = step
+			m.mustEnd(t, Interrupted, step)
+		}
+		resumed := newToy(t, folder, backend, toySettings)
+		resumed.mustEnd(t, OutOfEpochs, 60)
+		if !bytes.Equal(read(t, straight.loop.BestPath), read(t, resumed.loop.BestPath)) {
+			t.Errorf("%+v: the best checkpoints differ", backend)
+		}
+	}
+}
+
+func TestPatienceCountsValidationsSinceTheBest(t *testing.T) {
+	settings := toySettings
+	settings.Patience, settings.ValidateEvery = 2, 3
+	m := newToy(t, t.TempDir(), Reference, settings)
+	m.scores = []float64{1, 0, 2, 2, 1, 9}
+	m.mustEnd(t, OutOfPatience, 15)
+	if m.loop.BestStep != 9 {
+		t.Errorf("the best step is %d, want 9", m.loop.BestStep)
+	}
+}
+
+func TestAStepLimitEndsInAValidation(t *testing.T) {
+	settings := toySettings
+	settings.MaxSteps = 3
+	m := newToy(t, t.TempDir(), Reference, settings)
+	m.mustEnd(t, OutOfSteps, 3)
+	Must(t, checkpoint.LoadWeights(m.loop.BestPath, m.loop.Parameters))
+}
+
+func TestANaNKeepsTheBestCheckpoint(t *testing.T) {
+	for _, backend := range Backends(t) {
+		m := newToy(t, t.TempDir(), backend, toySettings)
+		m.poisonAt = 12
+		if _, err := m.run(); !errors.Is(err, tensor.ErrNotFinite) || m.loop.Step != 12 {
+			t.Fatalf("%+v: got %v at step %d", backend, err, m.loop.Step)
+		}
+		Must(t, checkpoint.LoadWeights(m.loop.BestPath, m.loop.Parameters))
+		if score, err := m.Validate(); err != nil || score != m.loop.BestScore {
+			t.Errorf("%+v: the kept checkpoint scores %g, not %g (%v)", backend, score, m.loop.BestScore, err)
+		}
+	}
+}
+
+func TestATruncatedCheckpointIsNamed(t *testing.T) {
+	folder := t.TempDir()
+	m := newToy(t, folder, Reference, toySettings)
+	m.mustEnd(t, OutOfEpochs, 60)
+	Must(t, os.Truncate(m.loop.LatestPath, 5000))
+	if _, err := newToy(t, folder, Reference, toySettings).run(); err == nil || !strings.Contains(err.Error(), m.loop.LatestPath+" is damaged") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestMixWeighsCorporaAndTempersGroups(t *testing.T) {
+	corpora := []Corpus{{800, 1, "large"}, {50, 2, "large"}, {100, 1, "small"}, {0, 1, "empty"}}
+	for temperature, want := range map[float64][]Share{
+		1: {{800, 800}, {50, 100}, {100, 100}, {}},
+		2: {{800, 667}, {50, 83}, {100, 250}, {}}, // 30 to 10
+	} {
+		if got := Mix(corpora, temperature); !slices.Equal(got, want) {
+			t.Errorf("temperature %g: %v, want %v", temperature, got, want)
+		}
+	}
+}
+
+func TestAnEpochDrawsEachShareEvenly(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		size := rapid.IntRange(1, 30)
+		shares := []Share{{size.Draw(t, "a"), size.Draw(t, "b")}, {size.Draw(t, "c"), size.Draw(t, "d")}}
+		counts, drawn := make([]int, shares[0].Examples+shares[1].Examples), order(shares, rapid.Uint64().Draw(t, "seed"), 0)
+		for _, example := range drawn {
+			counts[example]++
+		}
+		for i, part := range [][]int{counts[:shares[0].Examples], counts[shares[0].Examples:]} {
+			least := shares[i].Drawn / shares[i].Examples
+			if slices.Min(part) != least || slices.Max(part) > least+1 || len(drawn) != shares[0].Drawn+shares[1].Drawn {
+				t.Fatalf("%v drew %v", shares, counts)
+			}
+		}
+	})
+}
