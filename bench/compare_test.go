@@ -83,7 +83,7 @@ func TestTargetCompareScreen(t *testing.T) {
 	began := time.Now()
 	term := terminaltest.Start(t, command, terminaltest.Kind{W: 120, H: 36, Sixel: true})
 	term.Patience = 3 * time.Minute
-	term.Expect("Opening the comparison")
+	term.Expect("Opening the comparison") // the screen is alive meanwhile
 	term.Expect(fmt.Sprint(sentences, " sentences"))
 	t.Logf("opened in %.1f s", time.Since(began).Seconds())
 

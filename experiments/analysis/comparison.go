@@ -28,7 +28,7 @@ type Comparison struct {
 	Splits, Directions []string
 
 	source          *column   // nil when there is none
-	references      []*column // may be empty; only the first is split into words
+	references      []*column // may be empty; words are compared with the first
 	language        string    // that the outputs should be in
 	lexicon         *lexicon
 	frequency       []int32 // by word: in the training targets, or failing those in the reference
@@ -68,7 +68,7 @@ func Open(ctx context.Context, request Request) (*Comparison, error) {
 	}{
 		{"Reading the outputs", func() (err error) { found, err = c.read(request); return err }},
 		{"Scoring", func() error { return c.score(ctx) }},
-		{"Comparing words", func() error { c.splitWords(); c.findFaults(); return nil }},
+		{"Looking for faults", func() error { c.findFaults(); return nil }},
 		{"Reading the training data", func() error { return c.readTraining(ctx, request.Training, found) }},
 		{"Counting words", func() error { c.countWords(); return nil }},
 	} {
@@ -83,7 +83,7 @@ func Open(ctx context.Context, request Request) (*Comparison, error) {
 }
 
 // Len is the number of sentences.
-func (c *Comparison) Len() int { return len(c.Systems[0].output.lines) }
+func (c *Comparison) Len() int { return c.Systems[0].output.len() }
 
 // Scored reports whether there is a reference. Without one there are no scores and no summaries.
 func (c *Comparison) Scored() bool { return len(c.references) > 0 }
@@ -153,7 +153,7 @@ func (c *Comparison) target() *column {
 	return c.Systems[0].output
 }
 
-// columns lists the texts that are split into words, in the order in which they are shown.
+// columns lists the texts that are searched, in the order in which they are shown.
 func (c *Comparison) columns() []*column {
 	var columns []*column
 	if c.source != nil {
@@ -166,12 +166,6 @@ func (c *Comparison) columns() []*column {
 		columns = append(columns, system.output)
 	}
 	return columns
-}
-
-func (c *Comparison) splitWords() {
-	for _, column := range c.columns() {
-		c.lexicon.split(column)
-	}
 }
 
 // A fault is a set of things wrong with one output, whatever its score.
@@ -190,9 +184,10 @@ func (c *Comparison) findFaults() {
 	for s := range c.Systems {
 		system := &c.Systems[s]
 		system.faults = make([]fault, c.Len())
-		for i, line := range system.output.lines {
+		for i := range c.Len() {
+			line := system.output.line(i)
 			for r, reference := range c.references {
-				references[r] = reference.lines[i]
+				references[r] = reference.line(i)
 			}
 			if metrics.Loops(line, references...) {
 				system.faults[i] |= loops

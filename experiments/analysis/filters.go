@@ -27,8 +27,8 @@ const rareBelow = 5
 // Filters lists every filter.
 var Filters = []Filter{
 	{"differ", "", "the two outputs are not the same", func(s *Selection, _ string) (test, error) {
-		baseline, system := s.Systems[s.Baseline].output.lines, s.Systems[s.System].output.lines
-		return func(i int) bool { return baseline[i] != system[i] }, s.needPair()
+		baseline, system := s.Systems[s.Baseline].output, s.Systems[s.System].output
+		return func(i int) bool { return !baseline.sameLine(system, i) }, s.needPair()
 	}},
 	{"length", exampleRange, "the reference has this many words", func(s *Selection, value string) (test, error) {
 		lengths, err := parseSpan(value)

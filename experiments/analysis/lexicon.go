@@ -11,15 +11,6 @@ import (
 // A word is a place in the lexicon.
 type word uint32
 
-// A column is one side of every sentence: the sources, the references or a system's outputs.
-type column struct {
-	lines  []string
-	tokens []word   // of all lines, end to end
-	starts []uint32 // in tokens, of each line and of the end
-}
-
-func (c *column) words(i int) []word { return c.tokens[c.starts[i]:c.starts[i+1]] }
-
 // A lexicon numbers the words of a comparison, so that counting and searching compare no text.
 type lexicon struct {
 	tokenizer metrics.Tokenizer
@@ -34,27 +25,13 @@ func newLexicon(tokenizer metrics.Tokenizer) *lexicon {
 	return l
 }
 
-// split fills in a column's words, unless it has them.
-func (l *lexicon) split(c *column) {
-	if c.starts != nil {
-		return
+func (l *lexicon) number(text string) word {
+	number, known := l.numbers[text]
+	if !known {
+		number, text = word(len(l.texts)), strings.Clone(text) // or it would keep its whole line in memory
+		l.numbers[text], l.texts = number, append(l.texts, text)
 	}
-	estimate := 0
-	for _, line := range c.lines {
-		estimate += strings.Count(line, " ") + 3 // with room for punctuation
-	}
-	c.tokens, c.starts = make([]word, 0, estimate), make([]uint32, 1, len(c.lines)+1)
-	for _, line := range c.lines {
-		for _, text := range l.tokenizer.Words(line) {
-			number, known := l.numbers[text]
-			if !known {
-				number, text = word(len(l.texts)), strings.Clone(text)
-				l.numbers[text], l.texts = number, append(l.texts, text)
-			}
-			c.tokens = append(c.tokens, number)
-		}
-		c.starts = append(c.starts, uint32(len(c.tokens)))
-	}
+	return number
 }
 
 func (l *lexicon) join(words []word) string {

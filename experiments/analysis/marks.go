@@ -68,7 +68,7 @@ func (c *Comparison) ReadMarks() (Marks, error) {
 			}
 			i := mark.Line - 1
 			mark.System, mark.system = system.Name, s
-			mark.Outdated = i < 0 || i >= c.Len() || system.output.lines[i] != mark.Output
+			mark.Outdated = i < 0 || i >= c.Len() || system.output.line(i) != mark.Output
 			if marks.All = append(marks.All, mark); !mark.Outdated {
 				marks.bySentence[i] = append(marks.bySentence[i], mark)
 			}
@@ -101,14 +101,14 @@ func (c *Comparison) AddMark(system, i int, category, note string) error {
 	}
 	mark := Mark{
 		ID: rand.Text(), System: c.Systems[system].Name, Split: c.Split, Direction: c.Direction, Line: i + 1,
-		Category: category, Note: strings.TrimSpace(note), Output: c.Systems[system].output.lines[i],
+		Category: category, Note: strings.TrimSpace(note), Output: c.Systems[system].output.line(i),
 		By: cmp.Or(os.Getenv("USER"), os.Getenv("LOGNAME")), Time: time.Now().UTC().Truncate(time.Second),
 	}
 	if c.source != nil {
-		mark.Source = c.source.lines[i]
+		mark.Source = c.source.line(i)
 	}
 	if c.Scored() {
-		mark.Reference = c.target().lines[i]
+		mark.Reference = c.target().line(i)
 	}
 	return appendMarkEntry(c.Systems[system].marksPath, markEntry{Add: &mark})
 }

@@ -58,7 +58,7 @@ func (c *Comparison) Nearest(i, count int) ([]Neighbour, error) {
 			sides[k] = fold(pair.source)
 		}
 	}
-	alike, err := metrics.Scorer{Metric: metrics.ChrF}.Measure(sides, slices.Repeat([]string{fold(t.side.lines[i])}, len(pairs)))
+	alike, err := metrics.Scorer{Metric: metrics.ChrF}.Measure(sides, slices.Repeat([]string{fold(t.side.line(i))}, len(pairs)))
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 	"anuvad/experiments/textfile"
 )
 
-// MaxSentences is the most sentences in a comparison, which holds all of its text in memory.
+// MaxSentences is the most sentences in a comparison, which holds all of its words in memory.
 const MaxSentences = 2_000_000
 
 // ErrNoReference says that a Request has only files, and no reference for them.
@@ -18,8 +18,9 @@ var ErrNoReference = errors.New("output files need their reference: name it with
 
 // A reader reads line-aligned files, each once, and refuses those that do not belong together.
 type reader struct {
-	first string // the file that set the number of lines
-	lines int
+	lexicon *lexicon
+	first   string // the file that set the number of lines
+	lines   int
 }
 
 // read reads the texts. Every run must have translated the same sources, to be scored against the same references.
@@ -52,7 +53,7 @@ func (c *Comparison) read(request Request) (*inputs, error) {
 		return nil, ErrNoReference
 	}
 
-	var files reader
+	files := reader{lexicon: c.lexicon}
 	if len(sources) > 0 {
 		if c.source, err = files.readSame("sources", sources); err != nil {
 			return nil, err
@@ -75,25 +76,25 @@ func (c *Comparison) read(request Request) (*inputs, error) {
 }
 
 func (r *reader) read(path string) (*column, error) {
-	lines := make([]string, 0, r.lines)
+	text := newColumn(r.lexicon)
 	err := textfile.EachAligned([]string{path}, func(line int, texts []string) error {
 		if line > MaxSentences {
 			return fmt.Errorf("%s has over %d lines, the most that can be compared: take a part of it", path, MaxSentences)
 		}
-		lines = append(lines, texts[0])
+		text.add(texts[0])
 		return nil
 	})
 	switch {
 	case err != nil:
 		return nil, err
-	case len(lines) == 0:
+	case text.len() == 0:
 		return nil, fmt.Errorf("%s is empty", path)
 	case r.first == "":
-		r.first, r.lines = path, len(lines)
-	case len(lines) != r.lines:
-		return nil, fmt.Errorf("%s has %d lines but %s has %d: they must match line for line", path, len(lines), r.first, r.lines)
+		r.first, r.lines = path, text.len()
+	case text.len() != r.lines:
+		return nil, fmt.Errorf("%s has %d lines but %s has %d: they must match line for line", path, text.len(), r.first, r.lines)
 	}
-	return &column{lines: lines}, nil
+	return text, nil
 }
 
 // readSame reads the first of several files that must hold the same text.
@@ -115,7 +116,7 @@ func (r *reader) readSame(what string, paths []string) (*column, error) {
 // languageByScript is a language that is written as most of a column is, or "". Only its script is to be relied on.
 func languageByScript(c *column) string {
 	const sample = 200
-	script := indic.MainScript(strings.Join(c.lines[:min(len(c.lines), sample)], " "))
+	script := indic.MainScript(strings.Join(c.lines(sample), " "))
 	for _, language := range indic.Languages {
 		if own, _ := indic.ScriptOf(language); own == script {
 			return language

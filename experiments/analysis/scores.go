@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"slices"
 
 	"anuvad/experiments/metrics"
 )
@@ -46,19 +45,19 @@ func (c *Comparison) score(ctx context.Context) error {
 	if !c.Scored() {
 		return nil
 	}
-	c.lexicon.split(c.target())
 	members := c.divideByLength()
 	references := make([][]string, len(c.references))
 	for r, reference := range c.references {
-		references[r] = reference.lines
+		references[r] = reference.lines(c.Len())
 	}
 	for s := range c.Systems {
 		system := &c.Systems[s]
+		outputs := system.output.lines(c.Len())
 		for _, metric := range Metrics {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			stats, err := metrics.Scorer{Metric: metric, Tokenizer: c.Tokenizer}.Measure(system.output.lines, references...)
+			stats, err := metrics.Scorer{Metric: metric, Tokenizer: c.Tokenizer}.Measure(outputs, references...)
 			if err != nil {
 				return err
 			}
@@ -118,7 +117,7 @@ func (c *Comparison) scoreRows(baseline int) (rows []ScoreRow) {
 			row := ScoreRow{System: system.Name, Metric: metric, Score: estimate.Score, Signature: system.signature[m]}
 			row.Low, row.High = estimate.Interval()
 			if s != baseline {
-				row.Bootstrap = new(metrics.Compare(estimate, base.estimates[m], slices.Equal(system.output.lines, base.output.lines)))
+				row.Bootstrap = new(metrics.Compare(estimate, base.estimates[m], system.output.same(base.output)))
 			}
 			rows = append(rows, row)
 		}

@@ -108,20 +108,23 @@ func TestDifferingWords(t *testing.T) {
 	}
 }
 
-func TestPiecesJoinUpToTheLine(t *testing.T) {
+func TestWordsAndPiecesJoinUpToTheLine(t *testing.T) {
 	parts := rapid.SampledFrom([]string{"a", "b", " ", "\t", "कि", "्", "।", ".", "1", "-", "&amp;", "&quot;", "&", "<skipped>", "\u2028"})
 	rapid.Check(t, func(t *rapid.T) {
 		line := strings.Join(rapid.SliceOfN(parts, 0, 12).Draw(t, "line"), "")
+		tokenizer := rapid.SampledFrom(metrics.Tokenizers()).Draw(t, "tokeniser")
+		stored := newColumn(newLexicon(tokenizer))
+		stored.add(line)
 		var words []Piece
-		for _, w := range rapid.SampledFrom(metrics.Tokenizers()).Draw(t, "tokeniser").Words(line) {
+		for _, w := range tokenizer.Words(line) {
 			words = append(words, Piece{w, rapid.SampledFrom([]Kind{"", Extra}).Draw(t, "kind"), rapid.Bool().Draw(t, "found")})
 		}
 		joined := ""
 		for _, piece := range locate(line, words).Pieces {
 			joined += piece.Text
 		}
-		if joined != line {
-			t.Fatalf("%q became %q", line, joined)
+		if joined != line || stored.line(0) != line {
+			t.Fatalf("%q became %q in pieces and %q in a column", line, joined, stored.line(0))
 		}
 	})
 }

@@ -62,7 +62,7 @@ func (s *Selection) Sentence(i int) Sentence {
 		if r == 0 {
 			sentence.References = append(sentence.References, s.text(reference, i, referenceKinds))
 		} else {
-			sentence.References = append(sentence.References, Text{reference.lines[i], []Piece{{Text: reference.lines[i]}}})
+			sentence.References = append(sentence.References, Text{reference.line(i), []Piece{{Text: reference.line(i)}}})
 		}
 	}
 	for k, system := range s.Systems {
@@ -177,7 +177,7 @@ func (s *Selection) text(in *column, i int, kinds []Kind) Text {
 			}
 		}
 	}
-	return locate(in.lines[i], pieces)
+	return locate(in.line(i), pieces)
 }
 
 // locate finds a tokeniser's words in the line that they came from, and joins neighbours that look alike.
