@@ -72,22 +72,22 @@ func (a *app) drawTabs(bar *screen.Canvas) {
 		button.Text(button.Text(0, 0, theme.Accent, reading[:1]), 0, theme.Muted, reading[1:])
 		button.OnClick(func(int, int) { a.nextReading() })
 	}
-	if activity := a.activity(); activity != "" && corner.Width(activity)+len(reading)+2 <= corner.W {
-		corner.Sub(0, 0, corner.W-len(reading)-2, 1).Right(0, theme.Good, activity)
-	}
+	a.drawActivity(corner.Sub(0, 0, corner.W-len(reading)-2, 1))
 }
 
-func (a *app) activity() string {
+func (a *app) drawActivity(c *screen.Canvas) {
 	running := 0
 	for i := range a.host.Runs {
 		if a.host.Runs[i].Status.State == run.Running {
 			running++
 		}
 	}
-	if running == 0 {
-		return ""
+	for _, form := range []string{"● %d training", "● %d"} {
+		if text := fmt.Sprintf(form, running); running > 0 && c.Width(text) <= c.W {
+			c.Right(0, c.Theme.Good, text)
+			return
+		}
 	}
-	return fmt.Sprintf("● %d training", running)
 }
 
 // drawStatus lets a long message cover the foot of the screen.

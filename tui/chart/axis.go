@@ -88,7 +88,7 @@ func evenAxis(data Span, rows int) axis {
 		for step := roundStep(data.Width() / intervals); ; step = roundStep(step * 1.5) {
 			perRow := step / float64(apart)
 			from := math.Floor(data.From/perRow) * perRow
-			if data.From >= 0 && data.From < step {
+			if data.From >= 0 && data.To <= step*intervals {
 				from = 0
 			}
 			span := Span{from, from + step*intervals}

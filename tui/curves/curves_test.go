@@ -125,6 +125,10 @@ func TestPhasesAreJoinedAndTheChangeIsMarked(t *testing.T) {
 		t.Errorf("%d logs are held for two phases", len(m.library.records))
 	}
 
+	if owner := phaseOwners(m.curves)[m.curves[0].own()]; owner != m.curves[0] {
+		t.Errorf("the first phase is drawn in the colour of %s", owner.Name)
+	}
+
 	runtest.Check(t, os.RemoveAll(first.Dir))
 	d, _ = watch(t, second)
 	d.Expect("must stay beside", "35.0")

@@ -38,7 +38,7 @@ const (
 	// roomy is the height from which there are blank rows between the parts, and a second row of charts.
 	roomy = 30
 	// A direction's chart is at least this large.
-	tileWidth, tileHeight = 25, 7
+	tileWidth, tileHeight = 24, 7
 	gap                   = 2
 )
 

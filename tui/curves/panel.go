@@ -43,8 +43,13 @@ func (m *Model) drawPanel(c *screen.Canvas, shown measure, direction string) {
 	}
 	// The run in focus comes last, and so lies on top.
 	others := slices.Delete(slices.Clone(m.curves), m.legend.Cursor, m.legend.Cursor+1)
-	for _, curve := range append(others, m.focus()) {
+	curves := append(others, m.focus())
+	owners := phaseOwners(curves)
+	for _, curve := range curves {
 		for i, p := range curve.along(m.axis) {
+			if owners[p.record] != curve {
+				continue
+			}
 			if shown == devPerplexity {
 				plot.Series = append(plot.Series, m.line(c.Theme, curve, p, trainPerplexity, ""))
 			}
@@ -65,6 +70,19 @@ func (m *Model) drawPanel(c *screen.Canvas, shown measure, direction string) {
 	if !slices.ContainsFunc(plot.Series, func(s chart.Series) bool { return s.Y.Len() > 0 }) {
 		c.Sub(7, 0, c.W-7, c.H).Centre((c.H-1)/2, c.Theme.Muted, "not validated yet")
 	}
+}
+
+// phaseOwners says in whose colour a phase that several curves share is drawn: its own run's, or else the last's.
+func phaseOwners(curves []*curve) map[*record]*curve {
+	owners := map[*record]*curve{}
+	for _, c := range curves {
+		for _, p := range c.phases {
+			if owner := owners[p.record]; owner == nil || owner.own() != p.record {
+				owners[p.record] = c
+			}
+		}
+	}
+	return owners
 }
 
 // logarithmic is so at first for perplexity alone, which is also all that the overview lets the user flip.
@@ -140,7 +158,9 @@ func (m *Model) drawTitle(c *screen.Canvas, shown measure, direction string, log
 	case m.page == directionsPage:
 		title = direction
 		for _, curve := range m.curves {
-			key = append(key, screen.Span{Text: " " + m.figure(curve, bleu, direction) + " ", Style: curve.Style(c.Theme)})
+			if score := m.figure(curve, bleu, direction); score != absent {
+				key = append(key, screen.Span{Text: " " + score + " ", Style: curve.Style(c.Theme)})
+			}
 		}
 	case direction != "":
 		note(direction)

@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/png"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -99,6 +100,8 @@ func TestSixelDecodesToTheSamePicture(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		picture := noise(rapid.IntRange(1, 60).Draw(t, "w"), rapid.IntRange(1, 25).Draw(t, "h"), rapid.Uint64().Draw(t, "seed"))
 		_, payload, _ := bytes.Cut(bytes.TrimSuffix(EncodeSixel(picture), []byte("\x1b\\")), []byte("q"))
+		// This decoder drops the sixels that follow a repeat, unless something that it ignores comes between.
+		payload = regexp.MustCompile(`!\d+.`).ReplaceAll(payload, []byte("$0 "))
 		decoded, err := new(sixel.Decoder).Decode(bytes.NewReader(payload))
 		if err != nil || !samePixels(picture, decoded) {
 			t.Fatalf("%q decodes to another picture: %v", payload, err)

@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -84,7 +85,8 @@ func (m *Model) drawHistory(c *screen.Canvas, sentences []string) {
 	}
 }
 
-// subwords shows where the vocabulary cuts words. A cut may fall inside a conjunct, which then shows in parts.
+// subwords shows where the vocabulary cuts words, and the start of a word (▁) only where it is a piece by itself.
+// A cut may fall inside a conjunct, which then shows in parts.
 func subwords(theme *themes.Theme, label string, words []messages.Word) screen.Sentence {
 	var spans []screen.Span
 	for _, word := range words {
@@ -92,7 +94,7 @@ func subwords(theme *themes.Theme, label string, words []messages.Word) screen.S
 			if i > 0 {
 				spans = append(spans, screen.Span{Text: "|", Style: theme.Accent})
 			}
-			spans = append(spans, screen.Span{Text: strings.TrimPrefix(piece, "▁")})
+			spans = append(spans, screen.Span{Text: cmp.Or(strings.TrimPrefix(piece, "▁"), "▁")})
 		}
 		spans = append(spans, screen.Span{Text: "  "})
 	}

@@ -18,8 +18,8 @@ const (
 	roomy = 30
 	// indent is where sentences start.
 	indent = 2
-	// mostInSight is how many answers show at once.
-	mostInSight = 6
+	// mostInSight is how many answers show at once. Twice this must not exceed the models that the engine keeps.
+	mostInSight = 4
 	// slowTicks is how long the engine may take before the screen says so.
 	slowTicks = 2
 )
@@ -140,6 +140,11 @@ func (m *Model) drawName(c *screen.Canvas, i int) {
 	t := m.translators[i]
 	style := t.Style(c.Theme)
 	style.Bold = i == m.answers.Cursor
+	if len(m.translators) > 1 && i == m.answers.Cursor {
+		place := fmt.Sprintf(" %d of %d", i+1, len(m.translators))
+		c.Right(0, c.Theme.Accent, place)
+		c = c.Sub(0, 0, c.W-len(place), 1)
+	}
 	x := c.Text(0, 0, style, string(t.Symbol())+" "+t.Name)
 	var facts []string
 	if direction, ok := t.directionFor(m.chosenDirection()); ok {
@@ -152,9 +157,6 @@ func (m *Model) drawName(c *screen.Canvas, i int) {
 		facts = append(facts, "still training")
 	}
 	c.Text(x+2, 0, c.Theme.Muted, strings.Join(facts, " · "))
-	if len(m.translators) > 1 && i == m.answers.Cursor {
-		c.Right(0, c.Theme.Accent, fmt.Sprintf(" %d of %d", i+1, len(m.translators)))
-	}
 }
 
 // answerRows is translator i's answer, or why it has none.
