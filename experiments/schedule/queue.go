@@ -21,6 +21,7 @@ type queue struct {
 	pool    *pool
 	atOnce  bool
 	working map[string]bool // by folder
+	threads map[string]int  // of runs that wait for a device, so that polling for one reads no file
 	ended   chan run.Run
 }
 
@@ -39,7 +40,8 @@ func RunQueue(ctx context.Context, dir, device string, ready io.Writer) error {
 	if err != nil {
 		return err
 	}
-	q := queue{runs: longestChainsFirst(group.Runs), atOnce: !group.Experiment, working: map[string]bool{}, ended: make(chan run.Run)}
+	q := queue{runs: longestChainsFirst(group.Runs), atOnce: !group.Experiment,
+		working: map[string]bool{}, threads: map[string]int{}, ended: make(chan run.Run)}
 	if q.pool, err = openPool(ctx, device); err != nil {
 		return err
 	}
@@ -123,22 +125,30 @@ func (q *queue) scan() (ready []run.Entry, blocked int) {
 
 // launch starts r if there is a device for it, and reports whether r has left the queue.
 func (q *queue) launch(ctx context.Context, r run.Run) (bool, error) {
-	if !isOurs(r.Status()) {
-		return true, nil
-	}
-	resolved, err := r.Recipe()
-	if err != nil {
-		report(r, r.Mark(run.Failed, err.Error()))
-		return true, nil
+	threads, known := q.threads[r.Dir]
+	if !known {
+		resolved, err := r.Recipe()
+		if err != nil {
+			report(r, r.Mark(run.Failed, err.Error()))
+			return true, nil
+		}
+		threads = resolved.Train.Threads
+		q.threads[r.Dir] = threads
 	}
 	var on lease
 	if q.atOnce {
-		on, _ = q.pool.takeFree(resolved.Train.Threads) // its locks are only a courtesy to queues
+		on, _ = q.pool.takeFree(threads) // its locks are only a courtesy to queues
+	} else if taken, ok, err := q.pool.takeInTurn(threads); ok {
+		on = taken
 	} else {
-		var ok bool
-		if on, ok, err = q.pool.takeInTurn(resolved.Train.Threads); !ok {
-			return false, err
-		}
+		return false, err
+	}
+	delete(q.threads, r.Dir)
+	if !isOurs(r.Status()) {
+		on.release()
+		return true, nil
+	}
+	if !q.atOnce {
 		log.Printf("%s starts on %s", r.Name, on.device)
 	}
 	q.working[r.Dir] = true

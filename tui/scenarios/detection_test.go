@@ -2,23 +2,14 @@ package scenarios
 
 import (
 	"image/color"
-	"os"
-	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/charmbracelet/x/vt"
-
-	"anuvad/tui/typeset"
 )
 
 func TestTypesetWherePicturesWorkAndSilentWhenIdle(t *testing.T) {
 	u := newUser(t)
-	if _, err := os.Stat(filepath.Join(filepath.Dir(u.program), "fonts")); err != nil {
-		if _, err := typeset.FindFonts(); err != nil {
-			t.Skip(err)
-		}
-	}
 	u.terminal.Sixel = true
 	term := u.compareLines("output", "नीली बस\n", "लाल बस\n")
 	term.Expect("R typeset")
@@ -39,7 +30,7 @@ func TestWithoutFontsItIsTerminalTextAndSaysWhy(t *testing.T) {
 	term := u.compareLines("output", "नीली बस\n", "लाल बस\n")
 	term.Expect("R text", "बस", "nīlī")
 	term.Press("R", "R")
-	term.Expect("NotoSansDevanagari-Regular.ttf")
+	term.Expect("Devanagari")
 	u.quit(term)
 }
 

@@ -1,4 +1,4 @@
-// Package typeset shapes Indic text with Noto Sans and draws it as a picture, since terminals cannot.
+// Package typeset shapes Indic text with the Noto fonts and draws it as a picture, since terminals cannot.
 package typeset
 
 import (
@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"github.com/go-text/typesetting/font"
@@ -19,11 +18,18 @@ var scripts = indic.Scripts[:latin+1]
 
 const latin = 9
 
-func fontFile(script indic.Script) string {
+// fontFile is a script's font in the folder, if it has one, under Debian's name for it or conda-forge's.
+func fontFile(folder string, script indic.Script) string {
 	if script == indic.Latin {
 		script = ""
 	}
-	return "NotoSans" + string(script) + "-Regular.ttf"
+	for _, form := range []string{"NotoSans%s-Regular.ttf", "NotoSans%s-VF.ttf", "NotoSerif%s-VF.ttf"} {
+		path := filepath.Join(folder, fmt.Sprintf(form, script))
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return ""
 }
 
 // FindFonts returns the first folder that has all ten fonts: $ANUVAD_FONTS if it is set; else fonts/ beside the
@@ -44,19 +50,17 @@ func FindFonts() (string, error) {
 			return folder, nil
 		}
 	}
-	return "", fmt.Errorf("%s is not in %s; `make build` installs the Noto Sans fonts, or set ANUVAD_FONTS to a folder that has them",
-		missingFont(folders[0]), folders[0])
+	return "", fmt.Errorf("%s has no Noto font for %s; `make build` installs them, or set ANUVAD_FONTS to a folder that has them",
+		folders[0], missingFont(folders[0]))
 }
 
-func missingFont(folder string) string {
-	i := slices.IndexFunc(scripts, func(script indic.Script) bool {
-		_, err := os.Stat(filepath.Join(folder, fontFile(script)))
-		return err != nil
-	})
-	if i < 0 {
-		return ""
+func missingFont(folder string) indic.Script {
+	for _, script := range scripts {
+		if fontFile(folder, script) == "" {
+			return script
+		}
 	}
-	return fontFile(scripts[i])
+	return ""
 }
 
 // Fonts is a face for each script.
@@ -74,7 +78,7 @@ func LoadFonts() (*Fonts, error) {
 		group  sync.WaitGroup
 	)
 	for i, script := range scripts {
-		group.Go(func() { fonts[i], faults[i] = loadFont(filepath.Join(folder, fontFile(script))) })
+		group.Go(func() { fonts[i], faults[i] = loadFont(fontFile(folder, script)) })
 	}
 	group.Wait()
 	for _, err := range faults {

@@ -13,12 +13,14 @@ import (
 
 // setter uses the fonts that `make test` installs, or else the system's.
 func setter(t *testing.T) *Setter {
-	if bin := os.Getenv("ANUVAD_BIN"); bin != "" && missingFont(filepath.Join(bin, "fonts")) == "" {
+	if bin := os.Getenv("ANUVAD_BIN"); bin != "" {
 		t.Setenv("ANUVAD_FONTS", filepath.Join(bin, "fonts"))
 	}
 	fonts, err := LoadFonts()
-	if err != nil {
+	if err != nil && os.Getenv("ANUVAD_BIN") == "" {
 		t.Skip(err)
+	} else if err != nil {
+		t.Fatal(err)
 	}
 	return New(fonts)
 }
@@ -102,7 +104,7 @@ func TestDeepLinesAreFlattenedNotClipped(t *testing.T) {
 
 func TestMissingFontsAreNamed(t *testing.T) {
 	t.Setenv("ANUVAD_FONTS", t.TempDir())
-	if _, err := LoadFonts(); err == nil || !strings.Contains(err.Error(), "NotoSansDevanagari-Regular.ttf") {
+	if _, err := LoadFonts(); err == nil || !strings.Contains(err.Error(), "no Noto font for Devanagari") {
 		t.Errorf("got %v", err)
 	}
 }
