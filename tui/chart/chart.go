@@ -48,7 +48,7 @@ const (
 	// steepShare is the part of a series that SteepStart leaves out of the vertical axis.
 	steepShare = 0.04
 
-	minWidth, minHeight = gutter + 8, footer + 2
+	minWidth, minHeight = gutter + 8, footer + 3
 )
 
 // Whole returns a window from zero to a round value at or a little beyond end.

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/font/opentype"
 
 	"anuvad/experiments/indic"
 )
@@ -16,7 +17,10 @@ import (
 // scripts has the nine Indic scripts in the order of their Unicode blocks, and then Latin.
 var scripts = indic.Scripts[:latin+1]
 
-const latin = 9
+const (
+	latin         = 9
+	regularWeight = 400
+)
 
 // fontFile is a script's font in the folder, if it has one, under Debian's name for it or conda-forge's.
 func fontFile(folder string, script indic.Script) string {
@@ -98,5 +102,8 @@ func loadFont(path string) (*font.Face, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a usable font; install it again: %w", path, err)
 	}
+	// The variable Odia font starts at its thinnest, and swaps letters for variants from which it forms no conjuncts.
+	face.GSUB.FeatureVariations = nil
+	face.SetVariations([]font.Variation{{Tag: opentype.MustNewTag("wght"), Value: regularWeight}})
 	return face, nil
 }
