@@ -82,8 +82,9 @@ def main() -> None:
     summary = {}
     for name, rounds in results.items():
         rates, peaks = zip(*rounds, strict=True)
-        summary[name] = {"tokens_per_s": statistics.median(rates), "peak_mb": max(peaks)}
-        print(f"{name}: {statistics.median(rates):.0f} tokens/s ({min(rates):.0f} to {max(rates):.0f}), {max(peaks):.0f} MB")
+        median, peak = statistics.median(rates), max(peaks)
+        summary[name] = {"tokens_per_s": median, "peak_mb": peak}
+        print(f"{name}: {median:.0f} tokens/s ({min(rates):.0f} to {max(rates):.0f}), {peak:.0f} MB")
     print(json.dumps(summary))
 
 

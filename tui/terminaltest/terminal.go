@@ -111,8 +111,9 @@ func (term *Terminal) imitate(kind Kind) {
 		e.SendText(ansi.PrimaryDeviceAttributes(attributes...))
 		return true
 	})
+	const askCellSize = 16
 	e.RegisterCsiHandler('t', func(params ansi.Params) bool {
-		if operation, _, _ := params.Param(0, 0); operation == ansi.RequestCellSizeWinOp && kind.Sixel {
+		if operation, _, _ := params.Param(0, 0); operation == askCellSize && kind.Sixel {
 			e.SendText(ansi.WindowOp(6, 20, 10))
 		}
 		return true

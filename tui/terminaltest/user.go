@@ -38,7 +38,9 @@ func (term *Terminal) Type(text string) {
 }
 
 // Paste pastes text.
-func (term *Terminal) Paste(text string) { term.Type(ansi.BracketedPasteStart + text + ansi.BracketedPasteEnd) }
+func (term *Terminal) Paste(text string) {
+	term.Type(ansi.BracketedPasteStart + text + ansi.BracketedPasteEnd)
+}
 
 // Click clicks the first place where the screen says this.
 func (term *Terminal) Click(text string) {

@@ -114,7 +114,7 @@ func (s *Setter) shapeWord(text string) word {
 		for _, g := range run.Glyphs {
 			w.glyphs = append(w.glyphs, glyph{
 				face: run.Face, id: g.GlyphID, x: w.advance + ems(g.XOffset), y: ems(g.YOffset),
-				left: w.advance, advance: ems(g.Advance), cluster: offsets[g.ClusterIndex],
+				left: w.advance, advance: ems(g.Advance), cluster: offsets[g.TextIndex()],
 			})
 			w.advance += ems(g.Advance)
 			w.top = max(w.top, ems(g.YOffset+g.YBearing))

@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 import numpy as np
-from compare_mt import bucketers, ngram_utils, scorers, sign_utils, stat_utils  # type: ignore[import-untyped]
+from compare_mt import bucketers, ngram_utils, scorers, sign_utils, stat_utils
 from sacrebleu.metrics.bleu import BLEU
 
 Words = list[list[str]]
@@ -19,7 +19,7 @@ def word_accuracy(reference: Words, outputs: list[Words], training: Words) -> li
 
 
 def standard_bleu() -> Any:
-    """compare-mt's `sacrebleu` measure. Its default one charges a short sentence for n-grams that it has no room for."""
+    """compare-mt's `sacrebleu` measure. Its default one charges a short sentence for n-grams that cannot fit it."""
     scorer = scorers.SacreBleuScorer()
     scorer.bleu = BLEU(tokenize="none", force=True)
     return scorer

@@ -35,7 +35,9 @@ def main(run: Path) -> None:
         chosen = model.logits([pair]).softmax(-1)[range(len(pair.target)), pair.target]
         pieces, answer = vocabulary.id_to_piece(pair.target), []
         for word in words(pieces):
-            sums = [float(model.attention[0, word, source].sum()) for source in words(vocabulary.id_to_piece(pair.source))]
+            sums = [
+                float(model.attention[0, word, source].sum()) for source in words(vocabulary.id_to_piece(pair.source))
+            ]
             attention = [part / sum(sums) for part in sums]
             answer.append({"pieces": pieces[word], "confidence": float(chosen[word].prod()), "attention": attention})
         answers.append(answer)

@@ -49,9 +49,14 @@ class Reference:
                         named[f"{theirs}.linear{n}.{part}"] = self.weights[f"{ours}.feed_forward.{name}.{part}"]
         return named
 
-    def embed(self, table: str, rows: list[list[int]], languages: list[int] | None) -> tuple[torch.Tensor, torch.Tensor]:
+    def embed(
+        self, table: str, rows: list[list[int]], languages: list[int] | None
+    ) -> tuple[torch.Tensor, torch.Tensor]:
         ids = nn.utils.rnn.pad_sequence([torch.tensor(row) for row in rows], batch_first=True)
-        x = self.weights[f"{table}.weight"][ids] * math.sqrt(self.width) + self.weights["position.weight"][: ids.size(1)]
+        x = (
+            self.weights[f"{table}.weight"][ids] * math.sqrt(self.width)
+            + self.weights["position.weight"][: ids.size(1)]
+        )
         if languages is not None and "language.weight" in self.weights:
             x = x + self.weights["language.weight"][languages].unsqueeze(1)
         return x, torch.arange(ids.size(1)) >= torch.tensor([len(row) for row in rows]).unsqueeze(1)
