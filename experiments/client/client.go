@@ -34,23 +34,41 @@ func New(device string) *Client {
 	return &Client{device: device, turn: make(chan struct{}, 1)}
 }
 
-// Translate returns one translation for each line of the request.
+// Translate returns one translation for each line of the request, or one caption for each region.
+func (c *Client) Translate(ctx context.Context, request messages.Request) ([]messages.Translation, error) {
+	response, err := c.ask(ctx, request)
+	if asked := len(request.Lines) + len(request.Regions); err == nil && len(response.Translations) != asked {
+		return nil, fmt.Errorf("the engine gave %d translations for %d lines", len(response.Translations), asked)
+	}
+	return response.Translations, err
+}
+
+// Detect returns the objects in each photo.
+func (c *Client) Detect(ctx context.Context, detect messages.Detect) ([]messages.Detection, error) {
+	response, err := c.ask(ctx, messages.Request{Detect: &detect})
+	if err == nil && len(response.Detections) != len(detect.Photos) {
+		return nil, fmt.Errorf("the engine answered for %d of %d photos", len(response.Detections), len(detect.Photos))
+	}
+	return response.Detections, err
+}
+
+// ask sends a request and waits for its response.
 //
 // Cancelling ctx returns at once and keeps the engine and its models, so a request that a keystroke has made stale
 // costs no restart. An engine that has not answered by ctx's deadline is taken to hang, and is ended.
-func (c *Client) Translate(ctx context.Context, request messages.Request) ([]messages.Translation, error) {
+func (c *Client) ask(ctx context.Context, request messages.Request) (none messages.Response, err error) {
 	if err := ctx.Err(); err != nil {
-		return nil, err
+		return none, err
 	}
 	select {
 	case c.turn <- struct{}{}:
 	case <-ctx.Done():
-		return nil, fmt.Errorf("the engine is busy with an earlier request: %w", ctx.Err())
+		return none, fmt.Errorf("the engine is busy with an earlier request: %w", ctx.Err())
 	}
 	p, err := c.running()
 	if err != nil {
 		<-c.turn
-		return nil, err
+		return none, err
 	}
 
 	var response messages.Response
@@ -65,20 +83,18 @@ func (c *Client) Translate(ctx context.Context, request messages.Request) ([]mes
 	case err = <-done:
 	case <-ctx.Done():
 		if !errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			return nil, ctx.Err()
+			return none, ctx.Err()
 		}
 		err = <-done
 	}
 
 	switch {
 	case err != nil:
-		return nil, err
+		return none, err
 	case response.Error != "":
-		return nil, &Refusal{Reason: response.Error, Line: response.ErrorLine}
-	case len(response.Translations) != len(request.Lines):
-		return nil, fmt.Errorf("the engine gave %d translations for %d lines", len(response.Translations), len(request.Lines))
+		return none, &Refusal{Reason: response.Error, Line: response.ErrorLine}
 	}
-	return response.Translations, nil
+	return response, nil
 }
 
 // exchange holds the engine to ctx's deadline even after the caller has gone.

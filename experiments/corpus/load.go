@@ -18,7 +18,7 @@ type Row struct {
 	More           []string        // further references
 	Line           int             // in the file, from 1
 	Image          string          // the photo's id, if any
-	Box            image.Rectangle // empty if there is none, or it is bad
+	Box            image.Rectangle // empty if there is none, or it cannot be read
 }
 
 // Fault is a kind of bad row.

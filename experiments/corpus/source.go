@@ -44,6 +44,8 @@ type Source struct {
 	Files     []string `toml:"files,omitempty" json:"files,omitempty"`
 	// References are further line-aligned translations into the second language.
 	References []string `toml:"references,omitempty" json:"references,omitempty"`
+	// Images are the folders of its photos, if they are not where PhotoFolders looks by default.
+	Images []string `toml:"images,omitempty" json:"images,omitempty"`
 	// Weight is how often training sees each row, relative to other sources.
 	Weight float64 `toml:"weight,omitzero" json:"weight,omitempty"`
 	// HoldOut, if set, says that the files are cut into splits, of which this Source is the one named by Split.

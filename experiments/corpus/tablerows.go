@@ -64,8 +64,8 @@ func (r *reader) notARow(rec record, fault Fault, detail string) error {
 	return nil
 }
 
-// readBox returns the box, or says what is wrong with it.
-func readBox(rec record, columns [len(boxRoles)]int) (image.Rectangle, string) {
+// readBox returns the box, and says what is wrong with it. One that starts outside the photo is kept, to be clamped.
+func readBox(rec record, columns [len(boxRoles)]int) (box image.Rectangle, fault string) {
 	var values [len(boxRoles)]int
 	for i, column := range columns {
 		name, cell := strings.Trim(boxRoles[i], "()"), rec.cells[column]
@@ -76,11 +76,13 @@ func readBox(rec record, columns [len(boxRoles)]int) (image.Rectangle, string) {
 		case !ok:
 			return image.Rectangle{}, fmt.Sprintf("the box's %s is not a whole number: %.40q", name, cell)
 		case value < 0 || value == 0 && isSize:
-			return image.Rectangle{}, fmt.Sprintf("the box's %s is %d", name, value)
+			if fault = fmt.Sprintf("the box's %s is %d", name, value); isSize {
+				return image.Rectangle{}, fault
+			}
 		}
 		values[i] = value
 	}
-	return image.Rect(values[0], values[1], values[0]+values[2], values[1]+values[3]), ""
+	return image.Rect(values[0], values[1], values[0]+values[2], values[1]+values[3]), fault
 }
 
 // wholeNumber also takes 12.0, which is how a data frame writes a column of integers that has a gap.

@@ -4,8 +4,10 @@
 // Response line. `anuvad-engine devices` prints one Devices object.
 package messages
 
-// Request asks a run's best checkpoint to translate lines. The engine keeps the model loaded, and reloads it when
-// training has saved a better one.
+import "anuvad/experiments/photo"
+
+// Request asks a run's best checkpoint to translate lines or to caption regions. The engine keeps the model loaded, and
+// reloads it when training has saved a better one. With Detect, it asks only for that.
 type Request struct {
 	Run   string   `json:"run"` // absolute path of the run folder
 	From  string   `json:"from"`
@@ -13,6 +15,10 @@ type Request struct {
 	Lines []string `json:"lines"`
 	Beam  int      `json:"beam,omitempty"`  // 0 takes the run's own setting
 	Batch int      `json:"batch,omitempty"` // sentences searched at once; 0 lets the engine choose
+
+	// Regions are a captioner's input, in place of Lines. Their boxes are clamped to their photos.
+	Regions []photo.Region `json:"regions,omitempty"`
+	Detect  *Detect        `json:"detect,omitempty"`
 
 	// Prefix is whole words that every output must start with.
 	Prefix string `json:"prefix,omitempty"`
@@ -22,8 +28,31 @@ type Request struct {
 	Alternatives int `json:"alternatives,omitempty"`
 }
 
-// Response holds one Translation per requested line, or the reason why there are none.
+// Detect asks for the objects in photos.
+type Detect struct {
+	Detector  string   `json:"detector"` // the absolute path of DETR's folder, or of a Detectron2 checkpoint
+	Photos    []string `json:"photos"`
+	Threshold float64  `json:"threshold"`
+	Most      int      `json:"most"` // objects for each photo
+	BF16      bool     `json:"bf16,omitempty"`
+}
+
+// Detection is one photo's objects, best first, or why it could not be read.
+type Detection struct {
+	Objects []Object `json:"objects"`
+	Error   string   `json:"error,omitempty"`
+}
+
+// Object is something that a detector found.
+type Object struct {
+	Class string     `json:"class"`
+	Score float64    `json:"score"`
+	Box   [4]float64 `json:"box"` // x, y, width and height, in the photo's pixels
+}
+
+// Response holds one Translation per requested line or region, or one Detection per photo, or the reason why there are none.
 type Response struct {
+	Detections   []Detection   `json:"detections,omitempty"`
 	Translations []Translation `json:"translations,omitempty"`
 	Error        string        `json:"error,omitempty"`
 	ErrorLine    int           `json:"error_line,omitempty"` // which of Lines is at fault, from 1; 0 for none
@@ -32,6 +61,8 @@ type Response struct {
 // Translation is the answer for one line. A blank line gives a blank Text.
 type Translation struct {
 	Text string `json:"text"`
+	// Error says why a region has no caption.
+	Error string `json:"error,omitempty"`
 	// Unfinished says that the output reached the length limit before the model ended it.
 	Unfinished bool `json:"unfinished,omitempty"`
 

@@ -13,6 +13,7 @@ type Settings struct {
 	Seed       int64      `toml:"seed" json:"seed"`
 	Vocabulary Vocabulary `toml:"vocabulary" json:"vocabulary"`
 	Model      Model      `toml:"model" json:"model"`
+	Region     Region     `toml:"region" json:"region"`
 	Train      Train      `toml:"train" json:"train"`
 	Decode     Decode     `toml:"decode" json:"decode"`
 }
@@ -23,8 +24,9 @@ type Vocabulary struct {
 	Size int    `toml:"size" json:"size"` // at most
 }
 
-// Model is the shape of the Transformer.
+// Model is the shape of the network. The captioner's LSTM has only Layers, Width and Dropout.
 type Model struct {
+	Kind         string  `toml:"kind" json:"kind"`     // transformer or captioner
 	Layers       int     `toml:"layers" json:"layers"` // in each stack
 	Width        int     `toml:"width" json:"width"`
 	Heads        int     `toml:"heads" json:"heads"`
@@ -33,6 +35,18 @@ type Model struct {
 	Positions    int     `toml:"positions" json:"positions"`         // longest sentence, in pieces
 	LanguageTags string  `toml:"language_tags" json:"language_tags"` // none, source, target or both
 	TagStyle     string  `toml:"tag_style" json:"tag_style"`         // embedding or token
+}
+
+// Captions reports whether the model reads regions of photos, and not sentences.
+func (m Model) Captions() bool { return m.Kind == "captioner" }
+
+// Region is what the captioner sees of a region.
+type Region struct {
+	Encoder string  `toml:"encoder" json:"encoder"` // a ResNet's Hugging Face name, or its folder
+	Input   string  `toml:"input" json:"input"`     // fused or crop
+	Side    int     `toml:"side" json:"side"`       // in pixels, of the square that the photo or the crop is resized to
+	Grid    int     `toml:"grid" json:"grid"`       // cells along each side that features are pooled to
+	Alpha   float64 `toml:"alpha" json:"alpha"`     // the region's weight against the whole photo's
 }
 
 // TagsSource reports whether the model is told the language of its input.
@@ -76,9 +90,10 @@ func Defaults() Settings {
 		Seed:       1,
 		Vocabulary: Vocabulary{Kind: "unigram", Size: 8000},
 		Model: Model{
-			Layers: 3, Width: 128, Heads: 8, FeedForward: 512, Dropout: 0.1, Positions: 256,
+			Kind: "transformer", Layers: 3, Width: 128, Heads: 8, FeedForward: 512, Dropout: 0.1, Positions: 256,
 			LanguageTags: "none", TagStyle: "embedding",
 		},
+		Region: Region{Encoder: "microsoft/resnet-50", Input: "fused", Side: 448, Grid: 2, Alpha: 0.66},
 		Train: Train{
 			BatchSentences: 128, LearningRate: 5e-4, ClipNorm: 1, MaxEpochs: 100, Patience: 5, StopOn: "loss",
 			CheckpointSeconds: 600, Temperature: 1, Precision: "auto",
@@ -94,6 +109,7 @@ func (s Settings) Check() error {
 		within("seed", s.Seed, 0, math.MaxUint32),
 		oneOf("vocabulary.kind", s.Vocabulary.Kind, "unigram", "bpe", "word"),
 		within("vocabulary.size", s.Vocabulary.Size, 16, 1_000_000),
+		oneOf("model.kind", m.Kind, "transformer", "captioner"),
 		within("model.layers", m.Layers, 1, 100),
 		within("model.width", m.Width, 2, 16384),
 		within("model.heads", m.Heads, 1, 256),
@@ -102,6 +118,10 @@ func (s Settings) Check() error {
 		within("model.positions", m.Positions, 8, 16384),
 		oneOf("model.language_tags", m.LanguageTags, "none", "source", "target", "both"),
 		oneOf("model.tag_style", m.TagStyle, "embedding", "token"),
+		oneOf("region.input", s.Region.Input, "fused", "crop"),
+		within("region.side", s.Region.Side, 32, 2048),
+		within("region.grid", s.Region.Grid, 1, 7),
+		within("region.alpha", s.Region.Alpha, 0, 1),
 		within("train.batch_sentences", t.BatchSentences, 1, 100_000),
 		within("train.learning_rate", t.LearningRate, 1e-12, 1e30),
 		within("train.clip_norm", t.ClipNorm, 0, 1e9),
@@ -123,7 +143,9 @@ func (s Settings) Check() error {
 		}
 	}
 	switch {
-	case m.Width%m.Heads != 0:
+	case m.Captions() && m.LanguageTags != "none":
+		return fmt.Errorf("model.language_tags = %q is for the Transformer: a captioner writes one language, so set per_direction to true", m.LanguageTags)
+	case !m.Captions() && m.Width%m.Heads != 0:
 		return fmt.Errorf("model.heads = %d must divide model.width = %d", m.Heads, m.Width)
 	case d.MaxPieces > m.Positions-2:
 		return fmt.Errorf("decode.max_pieces = %d needs model.positions of at least %d, not %d", d.MaxPieces, d.MaxPieces+2, m.Positions)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"anuvad/experiments/corpus"
+	"anuvad/experiments/photo"
 	"anuvad/experiments/recipe"
 	"anuvad/experiments/textfile"
 )
@@ -21,6 +22,7 @@ type Split struct {
 	Source     []string
 	References [][]string // each as long as Source; there may be none
 	Output     []string
+	Regions    []photo.Region // as long as Source, or nil; ReadSplit leaves them to ReadRegions
 }
 
 // OutputPath is the plain text of a split's output.
@@ -105,13 +107,16 @@ func (r Run) WriteSplit(split string, d corpus.Direction, s Split) error {
 			return err
 		}
 	}
-	if err := writeLines(r.SourcePath(split, d), s.Source); err != nil {
+	if err := errors.Join(r.writeRegions(split, d, s.Regions), writeLines(r.SourcePath(split, d), s.Source)); err != nil {
 		return err
 	}
 	return writeLines(r.OutputPath(split, d), s.Output)
 }
 
 func (s Split) check() error {
+	if s.Regions != nil && len(s.Regions) != len(s.Source) {
+		return fmt.Errorf("%d regions stand against %d lines of source", len(s.Regions), len(s.Source))
+	}
 	for _, lines := range append([][]string{s.Output}, s.References...) {
 		if len(lines) != len(s.Source) {
 			return fmt.Errorf("%d lines stand against %d of source", len(lines), len(s.Source))

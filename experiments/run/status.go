@@ -39,6 +39,7 @@ type Status struct {
 	Recipe     string        `json:"recipe"`
 	Notice     string        `json:"notice,omitempty"` // to be shown wherever its scores are
 	Directions []string      `json:"directions"`
+	Captions   bool          `json:"captions,omitempty"` // it reads regions, and not sentences
 	Parent     string        `json:"parent,omitempty"`
 	Labels     recipe.Labels `json:"labels"`
 
@@ -123,6 +124,7 @@ func newStatus(resolved recipe.Resolved) Status {
 	status := Status{
 		State: New, Created: resolved.Created, Updated: resolved.Created,
 		Recipe: resolved.Recipe, Notice: resolved.Notice, Parent: resolved.Parent, Labels: resolved.Labels,
+		Captions: resolved.Model.Captions(),
 	}
 	for _, direction := range resolved.Directions {
 		status.Directions = append(status.Directions, direction.String())

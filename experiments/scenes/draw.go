@@ -27,7 +27,7 @@ var (
 	fruitBatShape   = []outline{{0, 20, 36, 38, 41, 14, 47, 28, 53, 28, 59, 14, 64, 38, 100, 20, 96, 66, 83, 54, 75, 74, 63, 62, 50, 88, 37, 62, 25, 74, 17, 54, 4, 66}}
 )
 
-var backdrop = color.RGBA{176, 186, 196, 255}
+var backdrops = [...]color.RGBA{alone: {176, 186, 196, 255}, phrase: {176, 186, 196, 255}, sentence: {200, 170, 140, 255}}
 
 // ring is a clockwise outline round a centre, whose radius depends on the angle.
 func ring(x, y float64, radius func(angle float64) float64) outline {
@@ -43,8 +43,8 @@ func ring(x, y float64, radius func(angle float64) float64) outline {
 // Draw paints the picture, Side pixels square.
 func (s Scene) Draw() *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, Side, Side))
-	draw.Draw(picture, picture.Bounds(), image.NewUniform(backdrop), image.Point{}, draw.Src)
-	for _, object := range s.Objects {
+	draw.Draw(picture, picture.Bounds(), image.NewUniform(backdrops[s.pattern]), image.Point{}, draw.Src)
+	for _, object := range s.Shown() {
 		pen := vector.NewRasterizer(object.Box.Dx(), object.Box.Dy())
 		scale := float32(object.Box.Dx()) / 100
 		for _, o := range object.kind.shape {

@@ -1,9 +1,10 @@
-// Package scenes generates the built-in data from a seed: pictures of two objects, with a box round one of them and
+// Package scenes generates the built-in data from a seed: pictures of one or two objects, with a box round one of them and
 // its caption in English, Hindi, Bengali and Malayalam.
 //
 // A model has something to learn here. Word order and agreement differ among the languages; no combination of objects
 // and colour in dev, test or challenge occurs in train; only the picture says whether "bat" flies or hits a ball; and
-// most captions name the object outside the box.
+// most captions name the object outside the box. The picture settles the whole caption: its backdrop says whether that
+// is a phrase or a sentence.
 package scenes
 
 import (
@@ -57,9 +58,19 @@ func (o Object) Tag() string { return o.kind.tag }
 // Box is the captioned region.
 func (s Scene) Box() image.Rectangle { return s.Objects[0].Box }
 
+// Shown lists the objects in the picture: the neighbour is there only if the caption names it.
+func (s Scene) Shown() []Object {
+	if s.pattern == alone {
+		return s.Objects[:1]
+	}
+	return s.Objects[:]
+}
+
 // Tags lists the classes in the whole picture, alphabetically.
-func (s Scene) Tags() []string {
-	tags := []string{s.Objects[0].Tag(), s.Objects[1].Tag()}
+func (s Scene) Tags() (tags []string) {
+	for _, object := range s.Shown() {
+		tags = append(tags, object.Tag())
+	}
 	slices.Sort(tags)
 	return tags
 }
@@ -75,7 +86,7 @@ func Generate(seed int64, split string) []Scene {
 	for len(scenes) < splitSizes[place] {
 		s := randomScene(random)
 		if s.belongsTo(place, seed) {
-			s.ID = (place+1)*100_000 + len(scenes)
+			s.ID = (place+1)*idsPerSplit + len(scenes)
 			scenes = append(scenes, s)
 		}
 	}

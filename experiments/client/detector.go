@@ -1,0 +1,32 @@
+package client
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"anuvad/experiments/hub"
+	"anuvad/experiments/messages"
+)
+
+// DefaultDetector is the one that downloads by name.
+const DefaultDetector = "facebook/detr-resnet-50"
+
+// Each detector's default confidence: what its authors' own demonstrations use.
+const (
+	detrThreshold       = 0.7
+	fasterRCNNThreshold = 0.5
+)
+
+// MostTags is how many objects a photo keeps by default, as in the 2022 paper.
+const MostTags = 10
+
+// FindDetector returns a request, as yet without photos, for a DETR by name or folder, or for a Detectron2 checkpoint.
+func FindDetector(ctx context.Context, name string, options hub.Options) (messages.Detect, error) {
+	if info, err := os.Stat(name); err == nil && !info.IsDir() {
+		path, err := filepath.Abs(name)
+		return messages.Detect{Detector: path, Threshold: fasterRCNNThreshold, Most: MostTags}, err
+	}
+	folder, err := hub.Fetch(ctx, name, hub.ModelFiles, options)
+	return messages.Detect{Detector: folder, Threshold: detrThreshold, Most: MostTags}, err
+}
