@@ -2,26 +2,16 @@
 
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
-#include <cstring>
 #include <dlfcn.h>
 #include <malloc.h>
 #include <torch/csrc/autograd/functions/utils.h>
 #include <torch/version.h>
 
+#include "guarded.h"
+
 extern "C" int anuvadDerive(uintptr_t derivative, void *gradient, void **results, int count);
 
 namespace {
-
-at::Tensor &of(void *tensor) { return *static_cast<at::Tensor *>(tensor); }
-
-template <class Call> char *guarded(Call call) {
-  try {
-    call();
-    return nullptr;
-  } catch (const std::exception &error) {
-    return strdup(error.what());
-  }
-}
 
 // GoNode is an autograd step whose derivative is a Go function.
 struct GoNode : torch::autograd::Node {

@@ -18,7 +18,7 @@ type Buffer struct {
 func (b Backend) NewBuffer(size int) (*Buffer, error) {
 	buffer := &Buffer{backend: b, size: size}
 	return buffer, b.Run(func(s *Scope) {
-		buffer.handle = lib.AtShallowClone(s.Empty(size).unary(lib.AtgZero_).handle)
+		buffer.handle = lib.AtShallowClone(s.Zeros(size).handle)
 		if b.Device == CPU {
 			buffer.host = unsafe.Slice((*float32)(lib.AtDataPtr(buffer.handle)), size)
 		}

@@ -10,10 +10,11 @@ import (
 	"anuvad/engine/kernel"
 )
 
-// packing is a weight matrix in the form that the bf16 products read, kept until the weights change.
+// packing is a weight in the form that the bf16 products or the convolutions read, kept until the weights change.
 type packing struct {
 	sync.Mutex
 	kernel.Matrix
+	filters        lib.Ctensor
 	version        int
 	used, training bool
 }

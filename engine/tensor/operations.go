@@ -17,6 +17,7 @@ type operations interface {
 	attend(queries, keysValues Tensor, layout *Layout, heads int, rate float64) Tensor
 	crossEntropy(x Tensor, output Affine, targets []int32) float64
 	likeliest(x Tensor, output Affine, banned [][]bool, count int) ([]int32, []float32)
+	convolve(x Tensor, c Convolution, onto Tensor, relu bool) Tensor
 	sumGradients(a *Adam) (squares float64, err error)
 	update(a *Adam, step adamStep) error
 }

@@ -55,7 +55,12 @@ func (set *Parameters) Allocate(b Backend) (err error) {
 }
 
 // Close frees the weights.
-func (set *Parameters) Close() { set.weights.Close() }
+func (set *Parameters) Close() {
+	for _, p := range set.All {
+		p.packed.free()
+	}
+	set.weights.Close()
+}
 
 // Backend is where the weights are.
 func (set *Parameters) Backend() Backend { return set.weights.backend }

@@ -108,7 +108,7 @@ func (p plain) likeliest(x Tensor, output Affine, banned [][]bool, count int) ([
 		}
 		rows[row] = places[&list[0]]
 	}
-	mask := upload(s, lists, boolKind, len(places), len(banned[0])).pick(s.indexes(rows))
+	mask := upload(s, lists, boolKind, len(places), len(banned[0])).Pick(rows)
 	allowed := p.linear(x, output).logSoftmax().without(mask)
 	best := s.call(func(out *lib.Ctensor) { lib.AtgTopk(out, allowed.handle, int64(count), 1, 1, 1) })
 	return download[int32](s.own(s.results[1]), int32Kind), best.Floats()

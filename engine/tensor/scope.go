@@ -80,6 +80,13 @@ func (s *Scope) Within(work func()) {
 	work()
 }
 
+// Only is Within, but keeps the tensor that work returns.
+func (s *Scope) Only(work func() Tensor) Tensor {
+	var kept lib.Ctensor
+	s.Within(func() { kept = lib.AtShallowClone(work().handle) })
+	return s.own(kept)
+}
+
 func (s *Scope) training() bool { return s.lesson.Gradients != nil }
 
 func flag(on bool) int32 {
@@ -95,6 +102,12 @@ func (s *Scope) own(handle lib.Ctensor) Tensor {
 	}
 	s.owned = append(s.owned, handle)
 	return Tensor{s, handle}
+}
+
+// adopt owns the result of one of package native's functions.
+func (s *Scope) adopt(handle native.Tensor, err error) Tensor {
+	check(err)
+	return s.own(lib.Ctensor(handle))
 }
 
 // call owns the result of one of gotch's generated functions.

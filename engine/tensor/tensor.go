@@ -43,10 +43,14 @@ func elements(shape []int) int {
 	return count
 }
 
-func upload[T any](s *Scope, values []T, k kind, shape ...int) Tensor {
+func onHost[T any](s *Scope, values []T, k kind, shape ...int) Tensor {
 	values = values[:elements(shape)]
 	data, size := unsafe.Pointer(unsafe.SliceData(values)), uint(unsafe.Sizeof(values[0]))
-	return s.own(lib.AtTensorOfData(data, dimensions(shape), uint(len(shape)), size, int(k))).to(s.Device)
+	return s.own(lib.AtTensorOfData(data, dimensions(shape), uint(len(shape)), size, int(k)))
+}
+
+func upload[T any](s *Scope, values []T, k kind, shape ...int) Tensor {
+	return onHost(s, values, k, shape...).to(s.Device)
 }
 
 func download[T any](t Tensor, k kind) []T {
@@ -70,6 +74,9 @@ func (s *Scope) Empty(shape ...int) Tensor {
 	return s.call(func(out *lib.Ctensor) { lib.AtgEmpty(out, dimensions(shape), len(shape), float32Kind, int32(s.Device)) })
 }
 
+// Zeros makes a float32 tensor of zeros.
+func (s *Scope) Zeros(shape ...int) Tensor { return s.Empty(shape...).unary(lib.AtgZero_) }
+
 // Floats copies the values out.
 func (t Tensor) Floats() []float32 { return download[float32](t, float32Kind) }
 
@@ -89,6 +96,18 @@ func (t Tensor) Add(other Tensor) Tensor { return t.binary(lib.AtgAdd, other) }
 
 // Rows is a view of count rows from first on.
 func (t Tensor) Rows(first, count int) Tensor { return t.narrow(0, first, count) }
+
+// Pick copies the given rows.
+func (t Tensor) Pick(rows []int32) Tensor { return t.pick(t.scope.indexes(rows)) }
+
+// Join puts the rows of parts one after another.
+func (s *Scope) Join(parts []Tensor) Tensor {
+	handles := make([]lib.Ctensor, len(parts))
+	for i, part := range parts {
+		handles[i] = part.handle
+	}
+	return s.call(func(out *lib.Ctensor) { lib.AtgCat(out, handles, len(handles), 0) })
+}
 
 // Set copies other's values into t.
 func (t Tensor) Set(other Tensor) {

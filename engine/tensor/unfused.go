@@ -4,6 +4,8 @@ package tensor
 
 type packing struct{}
 
+func (*packing) free() {}
+
 func cpuHasBF16() bool { return false }
 
 func (Backend) operations() operations { return plain{} }

@@ -1,0 +1,125 @@
+// Package captioner is the region captioner of NLPHut's WAT2021 paper, section 3.2: a region's features and its whole
+// picture's, joined by weight, and an LSTM that writes from them.
+package captioner
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"anuvad/engine/layers"
+	"anuvad/engine/tensor"
+)
+
+// Config is a model's shape.
+type Config struct {
+	Vocabulary, Features int
+	Layers, Width        int
+	Dropout              float64
+	// Alpha weighs the first half of the features, the region's, and 1-Alpha the second, the picture's. Unfused
+	// features are a crop's alone, and are not weighed.
+	Alpha      float64
+	Fused      bool
+	Start, End int32
+}
+
+// Model is the trained part: the ResNet is not in it. Its Parameters must be allocated before use.
+type Model struct {
+	Config
+	Parameters *tensor.Parameters
+
+	projection, norm, context, output tensor.Affine
+	pieces                            *tensor.Parameter
+	lstm                              []lstm
+}
+
+type lstm struct{ input, recurrent tensor.Affine }
+
+// Example is a region with its caption.
+type Example struct {
+	Features Features
+	Caption  []int32
+}
+
+// New declares a model.
+func New(c Config) *Model {
+	set := new(tensor.Parameters)
+	m := &Model{
+		Config: c, Parameters: set,
+		projection: layers.Linear(set, "projection", c.Features, c.Width),
+		norm:       layers.Norm(set, "projection_norm", c.Width),
+		context:    layers.Linear(set, "context", c.Width, 4*c.Width),
+		pieces:     layers.Embedding(set, "pieces", c.Vocabulary, c.Width),
+		output:     layers.Linear(set, "output", c.Width, c.Vocabulary),
+	}
+	for i := range c.Layers {
+		name := fmt.Sprint("lstm.", i)
+		m.lstm = append(m.lstm, lstm{layers.Linear(set, name+".input", c.Width, 4*c.Width), layers.Linear(set, name+".recurrent", c.Width, 4*c.Width)})
+	}
+	return m
+}
+
+// see returns what each region adds to the first layer's gates at every step, [regions, 4*width].
+func (m *Model) see(s *tensor.Scope, examples []Example) tensor.Tensor {
+	joined := make([]float32, 0, len(examples)*m.Features)
+	for _, example := range examples {
+		if features, half := example.Features, m.Features/2; m.Fused {
+			joined = features[half:].appendTo(features[:half].appendTo(joined, float32(m.Alpha)), float32(1-m.Alpha))
+		} else {
+			joined = features.appendTo(joined, 1)
+		}
+	}
+	features := s.FromFloats(joined, len(examples), m.Features).Dropout(m.Dropout)
+	return features.Linear(m.projection).LayerNorm(m.norm).Linear(m.context)
+}
+
+// state is a layer's, with a row for each caption being written.
+type state struct{ output, memory tensor.Tensor }
+
+func (m *Model) blank(s *tensor.Scope, rows int) (states []state) {
+	for range m.lstm {
+		states = append(states, state{s.Zeros(rows, m.Width), s.Zeros(rows, m.Width)})
+	}
+	return states
+}
+
+// read returns what pieces add to the first layer's gates.
+func (m *Model) read(s *tensor.Scope, pieces []int32) tensor.Tensor {
+	return s.Embed(tensor.Lookup{Table: m.pieces, Rows: pieces, Scale: math.Sqrt(float64(m.Width))}).Dropout(m.Dropout).Linear(m.lstm[0].input)
+}
+
+// advance replaces states with those of the next step, for as many of their first rows as gates has.
+func (m *Model) advance(states []state, gates tensor.Tensor) tensor.Tensor {
+	rows := gates.Shape()[0]
+	for i, layer := range m.lstm {
+		if i > 0 {
+			gates = states[i-1].output.Dropout(m.Dropout).Linear(layer.input)
+		}
+		gates = gates.Add(states[i].output.Rows(0, rows).Linear(layer.recurrent))
+		states[i].output, states[i].memory = gates.LSTMCell(states[i].memory.Rows(0, rows))
+	}
+	return states[len(states)-1].output
+}
+
+// Loss returns the summed negative log-probability of the captions, each with its end. In a scope that trains, it also
+// adds the gradients.
+func (m *Model) Loss(s *tensor.Scope, examples []Example) float64 {
+	// With the longest first, the captions that are still being written are always the first rows.
+	examples = slices.SortedStableFunc(slices.Values(examples), func(a, b Example) int { return len(b.Caption) - len(a.Caption) })
+	context, states := m.see(s, examples), m.blank(s, len(examples))
+	pieces := slices.Repeat([]int32{m.Start}, len(examples))
+	var outputs []tensor.Tensor
+	var targets []int32
+	for step := 0; len(pieces) > 0; step++ {
+		outputs = append(outputs, m.advance(states, m.read(s, pieces).Add(context.Rows(0, len(pieces)))))
+		ending := len(pieces)
+		pieces = nil
+		for _, example := range examples {
+			if step < len(example.Caption) {
+				pieces, ending = append(pieces, example.Caption[step]), ending-1
+			}
+		}
+		targets = slices.Concat(targets, pieces, slices.Repeat([]int32{m.End}, ending))
+	}
+	return s.Join(outputs).Dropout(m.Dropout).CrossEntropy(m.output, targets)
+}
