@@ -31,6 +31,9 @@ func Discover(path string) ([]Source, error) {
 		}
 		seen[s.String()] = s
 	}
+	if err := refuseUnsplitCopy(sources); err != nil {
+		return nil, err
+	}
 	return sources, nil
 }
 
@@ -135,8 +138,8 @@ func (s *survey) considerAlone(path string) error {
 		return nil
 	}
 	err := s.addTable(path)
-	lacksPartner := isLineFile && (split == Train || split == Dev)
-	if errors.Is(err, errOneLanguage) && !lacksPartner || errors.Is(err, errUnnamedColumns) && !namesSplit && !hasIndicText(path) {
+	needsPairs := (isLineFile || ending != ".txt") && (split == Train || split == Dev)
+	if errors.Is(err, errOneLanguage) && !needsPairs || errors.Is(err, errUnnamedColumns) && !namesSplit && !hasIndicText(path) {
 		s.passedOver = append(s.passedOver, err.Error())
 		return nil
 	}
@@ -187,9 +190,10 @@ func (s *survey) addLines(files []lineFile) bool {
 	slices.SortStableFunc(files, func(a, b lineFile) int {
 		return cmp.Or(len(a.number)-len(b.number), cmp.Compare(a.number, b.number))
 	})
-	paths := map[string][]string{}
+	paths, numbers := map[string][]string{}, map[string][]string{}
 	for _, file := range files {
 		paths[file.language] = append(paths[file.language], file.path)
+		numbers[file.language] = append(numbers[file.language], file.number)
 	}
 	pairs := s.pairings(slices.Sorted(maps.Keys(paths)))
 	for _, pair := range pairs {
@@ -197,6 +201,13 @@ func (s *survey) addLines(files []lineFile) bool {
 			slices.Reverse(pair) // the side with several references goes second
 		}
 		source := s.describe(paths[pair[0]][0], Lines, pair)
+		if source.Split == Train && slices.Equal(numbers[pair[0]], numbers[pair[1]]) {
+			for i := range paths[pair[0]] { // training files that are numbered alike are parts, not further references
+				source.Files = []string{paths[pair[0]][i], paths[pair[1]][i]}
+				s.sources = append(s.sources, source)
+			}
+			continue
+		}
 		source.Files = append(source.Files, paths[pair[1]][0])
 		source.References = append(source.References, paths[pair[1]][1:]...)
 		s.sources = append(s.sources, source)
@@ -223,10 +234,17 @@ func (s *survey) addTable(path string) error {
 	if err != nil {
 		return err
 	}
-	if len(languages) < 2 {
+	if len(languages) < 2 && t.header && len(t.roles) > 1 {
+		return fmt.Errorf("%s %w; if it has two, name both in line %d, like en and hi", path, errOneLanguage, t.firstLine-1)
+	} else if len(languages) < 2 {
 		return fmt.Errorf("%s %w", path, errOneLanguage)
 	}
 	pairs := s.pairings(languages)
+	for _, pair := range pairs {
+		if len(s.expected) == 0 && len(t.columnsOf(pair[0])) > len(t.columnsOf(pair[1])) {
+			slices.Reverse(pair) // the side with several references goes second
+		}
+	}
 	if slices.Contains(t.roles, sourceRole) || slices.Contains(t.roles, targetRole) {
 		pairs = [][]string{languages[:2]} // unnamed columns are found by their order
 	}

@@ -37,6 +37,8 @@ func TestDiscoverKnowsThePublishedLayouts(t *testing.T) {
 		{[]string{"Train.EN", "", "train.Hindi.gz", "", "valid_en.txt", "", "valid_hi.txt", "", "test.en", "a\n"}, "मेरा data train en-hi, मेरा data dev en-hi"},
 		{[]string{"train.de", "", "train.fr", "", "runs/a/events.jsonl", "", "runs/a/dev.de", "", "runs/a/dev.fr", ""}, "मेरा data train de-fr"},
 		{[]string{"pmindia.v1.mr-en.tsv", "a ball\tचेंडू\n", "pmindia.v1.as-en.tsv", "a ball\tবল\n"}, "pmindia train en-as, pmindia train en-mr"},
+		{[]string{"pmindia.v1.bn-en.tsv", "a ball\tবল\n", "pmindia.v1.mni-en.tsv", "a ball\tবল\n"}, "pmindia train en-bn, pmindia train en-mni"},
+		{[]string{"vg-hi.tsv", "a ball\tगेंद\n", "en-ne/news.tsv", "a ball\tबल\n"}, "vg-hi train en-hi, news train en-ne"},
 		{[]string{"mine.tsv", "हा चेंडू आहे.\tThis is a ball.\n", "news.en-de.tsv", "a ball\tein Ball\n"}, "news train en-de, mine train mr-en"},
 		{[]string{"test/many.csv", "id,Tamil,English,bn\n1,பந்து,ball,বল\n"}, "many test en-bn, many test en-ta"},
 	} {
@@ -66,8 +68,40 @@ func TestDiscoverNeverDropsTrainingDataSilently(t *testing.T) {
 	wantError(t, err, "pairs.tsv, line 1", "not UTF-8")
 	_, err = Discover(folder(t, append(dev, "valid.en", "a\n", "valid.hi", "क\n")...))
 	wantError(t, err, "both look like")
+	_, err = Discover(folder(t, "train.tsv", "a\tक\n", "dev.tsv", "id\tEnglish\tहिन्दी\n1\tb\tख\n"))
+	wantError(t, err, "dev.tsv has one language", "name both in line 1")
 	_, err = Discover(folder(t, "photo.jpg", ""))
 	wantError(t, err, "no parallel text", "train.en and train.hi")
+}
+
+func TestDiscoverTakesEveryPartOfTheTrainingData(t *testing.T) {
+	sources, err := Discover(folder(t, "train.en.00", "a\n", "train.hi.00", "क\n", "train.en.01", "b\n", "train.hi.01", "ख\n"))
+	var got []string
+	for _, source := range sources {
+		set, _ := source.Load(enHi)
+		got = append(got, pairs(set)...)
+	}
+	if err != nil || !slices.Equal(got, []string{"a=क", "b=ख"}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestHeldOutTextIsNotTakenForTrainingData(t *testing.T) {
+	for name, want := range map[string]string{
+		"testset.tsv": Test, "TestData.csv": Test, "testing.tsv": Test, "dev_dataset.tsv": Dev, "eval.tsv": "eval",
+		"test_data/pairs.tsv": Test, "Validation Set/en-hi/pairs.tsv": Dev,
+		"train_test/pairs.tsv": Train, "latest/contest.tsv": Train, "dataset.tsv": Train,
+	} {
+		if got := splitOf("/my-test/"+name, "/my-test"); got != want {
+			t.Errorf("%s is taken for %s, want %s", name, got, want)
+		}
+	}
+	splits := []string{"train.tsv", "a\tक\n", "dev.tsv", "b\tख\n", "test.tsv", "c\tग\nd\tघ\n"}
+	_, err := Discover(folder(t, append(splits, "raw/all.csv", "hi,en\nक,a\nग,c\nघ,d\n")...))
+	wantError(t, err, "all.csv would be trained on", "2 of the 2 pairs", "test.tsv")
+	if sources, err := Discover(folder(t, append(splits, "extra.tsv", "c\tग\ne\tच\n")...)); err != nil || len(sources) != 4 {
+		t.Errorf("with further training data: got %v, %v", sources, err)
+	}
 }
 
 func TestFind(t *testing.T) {
@@ -111,7 +145,7 @@ func FuzzFileName(f *testing.F) {
 		if ok && !languageCode.MatchString(file.language) {
 			t.Fatalf("got %+v, corpus %q", file, corpusOf(path))
 		}
-		if !slices.Contains([]string{Train, Dev, Test, Challenge, "devtest"}, splitOf(path, "/")) || corpusOf(path) == "" {
+		if !slices.Contains([]string{Train, Dev, Test, Challenge, "devtest", "eval", "heldout"}, splitOf(path, "/")) || corpusOf(path) == "" {
 			t.Fatalf("got split %q, corpus %q", splitOf(path, "/"), corpusOf(path))
 		}
 	})

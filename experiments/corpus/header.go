@@ -49,16 +49,21 @@ func languageNamed(name string, expected []string) (string, bool) {
 	return strings.ToLower(name), err == nil
 }
 
-// roleOf reads a column name such as "hi", "English Text", "ref2" or "image_id".
+// roleOf reads a column name such as "hi", "English Text", "Target (Hindi)", "ref2" or "image_id".
 func roleOf(cell string, expected []string) string {
 	cell = strings.Trim(cell, "\" \u00a0")
 	if slices.Contains(expected, cell) {
 		return cell
 	}
 	filler := func(word string) bool { return word == "text" || word == "sentence" || word == "caption" }
-	name := strings.Join(slices.DeleteFunc(words(cell), filler), "")
+	parts := slices.DeleteFunc(words(cell), filler)
+	name := strings.Join(parts, "")
 	if role, ok := columnNames[name]; ok {
 		return role
+	}
+	side := func(word string) bool { return holdsText(columnNames[word]) }
+	if code, ok := indic.Code(strings.Join(slices.DeleteFunc(parts, side), "")); ok {
+		return code
 	}
 	if code, ok := languageNamed(name, expected); ok {
 		return code
@@ -83,4 +88,26 @@ func headerRoles(r record, expected []string) ([]string, bool) {
 		}
 	}
 	return roles, certain && len(named) >= 2 && slices.ContainsFunc(roles, holdsText)
+}
+
+// dropFalseLanguages corrects two kinds of name that only look like a side of the text: a serial number headed Sr. or
+// Sl, and a column called source that says where a row came from.
+func (t *table) dropFalseLanguages(expected []string) {
+	var named []string
+	for i, role := range t.roles {
+		if !holdsText(role) || role == sourceRole || role == targetRole {
+			continue
+		}
+		_, builtIn := indic.ScriptOf(role)
+		if text := t.sampleText(i); !builtIn && !slices.Contains(expected, role) && !blank(text) && indic.MainScript(text) == "" {
+			t.roles[i] = serialRole
+		} else if !slices.Contains(named, role) {
+			named = append(named, role)
+		}
+	}
+	for i, role := range t.roles {
+		if len(named) > 1 && (role == sourceRole || role == targetRole) {
+			t.roles[i] = ""
+		}
+	}
 }

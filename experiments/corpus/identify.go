@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -94,14 +95,24 @@ func devanagariLanguage(text string) string {
 	return "hi"
 }
 
-var directionInName = regexp.MustCompile(`(?:^|[/._])([a-z]{2})-([a-z]{2})[._][^/]*$`)
+var directionInName = regexp.MustCompile(`(?:^|[._-])([a-z]{2,3})-([a-z]{2,3})(?:[._]|$)`)
 
+// longCodes are languages of India that have no two-letter code, and would pass for another that has their script.
+var longCodes = []string{"awa", "bho", "brx", "doi", "kok", "mag", "mai", "mni", "sat"}
+
+// directionIn finds a pair like en-as in the file's name, or else in its folder's.
 func directionIn(path string) (Direction, bool) {
-	parts := directionInName.FindStringSubmatch(strings.ToLower(path))
-	if parts == nil {
-		return Direction{}, false
+	isCode := func(code string) bool {
+		_, ok := languageNamed(code, longCodes)
+		return ok
 	}
-	return Direction{parts[1], parts[2]}, parts[1] != parts[2]
+	for _, name := range []string{filepath.Base(path), filepath.Base(filepath.Dir(path))} {
+		parts := directionInName.FindStringSubmatch(strings.ToLower(name))
+		if parts != nil && parts[1] != parts[2] && isCode(parts[1]) && isCode(parts[2]) {
+			return Direction{parts[1], parts[2]}, true
+		}
+	}
+	return Direction{}, false
 }
 
 // pairings pairs English, or else the first language, with each of the others.

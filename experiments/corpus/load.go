@@ -118,6 +118,8 @@ type reader struct {
 	report        func(Problem)
 	kept, skipped int
 	firstSkipped  Problem
+	notEnglish    int  // kept rows whose English side is in an Indic script
+	anyWhole      bool // some row has text on both sides
 }
 
 func (s Source) read(visit func(Row) error, report func(Problem)) error {
@@ -129,8 +131,13 @@ func (s Source) read(visit func(Row) error, report func(Problem)) error {
 	case r.skipped > r.kept:
 		return fmt.Errorf("corpus %s: %d of %d rows are unusable, so check its files and the order of its languages; the first is %s",
 			s, r.skipped, r.skipped+r.kept, r.firstSkipped)
+	case 2*r.notEnglish > r.kept:
+		return fmt.Errorf("corpus %s: the English side of %d of %d rows is in an Indic script, so check the order of the languages in %s",
+			s, r.notEnglish, r.kept, s.origin())
 	case r.kept == 0:
 		return fmt.Errorf("corpus %s: no rows in %s", s, s.origin())
+	case s.Split == Dev && s.HasReferences() && !s.Generated() && !r.anyWhole:
+		return fmt.Errorf("corpus %s: every row of %s has a blank side; fill it in, or leave the set out", s, s.origin())
 	}
 	return nil
 }
@@ -178,10 +185,13 @@ func (r *reader) accept(row Row) error {
 		if unusable && r.Split == Train {
 			r.skip(p)
 			return nil
+		} else if unusable && p.Fault == WrongScript {
+			r.notEnglish++
 		}
 		r.report(p)
 	}
 	r.kept++
+	r.anyWhole = r.anyWhole || !blank(row.Source) && !blank(row.Target)
 	return r.visit(row)
 }
 

@@ -85,7 +85,7 @@ func TestTrainingDataLosesOnlyUnusableRows(t *testing.T) {
 	if !slices.Equal(faults(set), want) {
 		t.Errorf("got %q", faults(set))
 	}
-	if first := set.Rows[0]; first.Image != "1" || first.Box != image.Rect(10, 20, 40, 60) || !set.Rows[1].Box.Empty() || set.Rows[3].Line != 5 {
+	if first := set.Rows[0]; first.Image != "1" || first.Box != image.Rect(10, 20, 40, 60) || set.Rows[1].Box.Min.X != -1 || !set.Rows[2].Box.Empty() || set.Rows[3].Line != 5 {
 		t.Errorf("got %+v", set.Rows)
 	}
 }
@@ -113,6 +113,9 @@ func TestLineFilesInEitherDirectionWithSeveralReferences(t *testing.T) {
 	if set, err = loadOnly(t, enHi.Reverse(), files...); err != nil || !slices.Equal(pairs(set), []string{"क=a", "ख=b"}) {
 		t.Errorf("reversed: got %q, %v", pairs(set), err)
 	}
+	if set, err = loadOnly(t, enHi.Reverse(), "dev.tsv", "hi\ten\ten2\nक\ta\tb\n"); err != nil || !slices.Equal(pairs(set), []string{"क=a=b"}) {
+		t.Errorf("English references in a table: got %q, %v", pairs(set), err)
+	}
 	_, err = loadOnly(t, Direction{"en", "ta"}, files...)
 	wantError(t, err, "no en-ta pairs")
 }
@@ -122,6 +125,10 @@ func TestBrokenCorporaAreRefused(t *testing.T) {
 	wantError(t, err, "train.en has 3 lines", "train.hi has 1")
 	_, err = loadOnly(t, enHi, "train.en", "क\nख\n", "train.hi", "a\nb\n")
 	wantError(t, err, "2 of 2 rows are unusable", "order of its languages")
+	_, err = loadOnly(t, enHi, "dev.en", "क\nख\n", "dev.hi", "a\nb\n")
+	wantError(t, err, "English side of 2 of 2 rows", "order of the languages", "dev.en")
+	_, err = loadOnly(t, enHi, "dev.csv", "en,hi\na,\nb,\n")
+	wantError(t, err, "dev.csv has a blank side")
 	_, err = loadOnly(t, enHi, "train.en", "", "train.hi", "")
 	wantError(t, err, "no rows")
 }

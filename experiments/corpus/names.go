@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,41 +16,54 @@ import (
 var splitWords = map[string]string{
 	"train": Train, "training": Train,
 	"dev": Dev, "valid": Dev, "val": Dev, "validation": Dev, "development": Dev, "newsdev": Dev, "dtest": Dev,
-	"test": Test, "tst": Test, "newstest": Test, "etest": Test, "devtest": "devtest",
+	"test": Test, "testing": Test, "tst": Test, "newstest": Test, "etest": Test, "devtest": "devtest",
 	"challenge": Challenge, "chtest": Challenge, "ctest": Challenge,
+	"eval": "eval", "evaluation": "eval", "heldout": "heldout", "holdout": "heldout",
 }
 
-func splitNamed(name string) (string, bool) {
-	split := ""
+// splitsIn lists the splits that a name mentions, also as in testset and TestData.
+func splitsIn(name string) (splits []string) {
 	for _, word := range words(name) {
-		if named, ok := splitWords[word]; ok && split != Challenge { // as in challenge-test-set
-			split = named
+		if split, ok := splitWords[strings.TrimSuffix(strings.TrimSuffix(word, "set"), "data")]; ok {
+			splits = append(splits, split)
 		}
 	}
-	return split, split != ""
+	return splits
 }
 
-// splitOf goes by the file's name, then by its folders' below the root. Anything else is training data.
+// splitNamed is the last split that a name mentions, but for challenge-test-set.
+func splitNamed(name string) (string, bool) {
+	switch splits := splitsIn(name); {
+	case len(splits) == 0:
+		return "", false
+	case slices.Contains(splits, Challenge):
+		return Challenge, true
+	default:
+		return splits[len(splits)-1], true
+	}
+}
+
+// splitOf goes by the file's name, then by its folders' up to the root. Anything else is training data. The root
+// counts only if it is called just that: my-test may well be someone's trial with a whole corpus.
 func splitOf(path, root string) string {
 	if split, ok := splitNamed(filepath.Base(path)); ok {
 		return split
 	}
-	for folder := filepath.Dir(path); len(folder) >= len(root); folder = filepath.Dir(folder) {
-		if split, ok := splitWords[strings.ToLower(filepath.Base(folder))]; ok {
+	for folder := filepath.Dir(path); len(folder) > len(root); folder = filepath.Dir(folder) {
+		if slices.Contains(splitsIn(filepath.Base(folder)), Train) {
+			return Train
+		} else if split, ok := splitNamed(filepath.Base(folder)); ok {
 			return split
 		}
-		if folder == root {
-			break
-		}
 	}
-	return Train
+	return cmp.Or(splitWords[strings.ToLower(filepath.Base(root))], Train)
 }
 
 // structural reports whether a name tells only a split or languages, like "dev_test" or "en-hi".
 func structural(name string) bool {
 	return !slices.ContainsFunc(words(name), func(word string) bool {
 		_, isLanguage := languageNamed(word, nil)
-		return !isLanguage && splitWords[word] == "" && word != "finalrepo"
+		return !isLanguage && splitsIn(word) == nil && word != "finalrepo"
 	})
 }
 

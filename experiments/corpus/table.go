@@ -125,6 +125,7 @@ func (t *table) findHeader(expected []string) bool {
 		fits := t.rowsWith(func(r record) bool { return len(r.cells) >= len(roles) && r.filled() <= len(roles) })
 		if ok && 2*fits > len(t.sample)-i && (t.quoted || !strings.HasPrefix(r.cells[0], `"`)) {
 			t.takeHeader(i, roles)
+			t.dropFalseLanguages(expected)
 			return true
 		}
 	}
