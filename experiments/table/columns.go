@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -171,6 +172,7 @@ func sameSystem(a, b recipe.Resolved) bool {
 		return true
 	}
 	return otherSeed && slices.Equal(a.Directions, b.Directions) && slices.EqualFunc(a.Sources, b.Sources, func(x, y corpus.Source) bool {
-		return x.Split == y.Split && x.Checksum == y.Checksum && cmp.Or(x.Weight, 1) == cmp.Or(y.Weight, 1)
+		return x.Split == y.Split && x.Checksum == y.Checksum && cmp.Or(x.Weight, 1) == cmp.Or(y.Weight, 1) &&
+			reflect.DeepEqual(x.HoldOut, y.HoldOut)
 	})
 }

@@ -102,6 +102,9 @@ func (s *Scores) scoreAll(t *Table, scorer metrics.Scorer, allowed time.Duration
 		if err := cmp.Or(seed.shown.err, seed.dev.err); err != nil {
 			t.Problems = append(t.Problems, err.Error())
 		}
+		if seed.State == run.Failed && seed.shown.scored != nil { // as after a NaN
+			t.Problems = appendNew(t.Problems, seed.Name+" is scored at its best checkpoint, but failed: "+seed.status.Reason)
+		}
 	}
 }
 

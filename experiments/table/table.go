@@ -36,7 +36,7 @@ type Table struct {
 	Signature string         `json:"signature"`
 	// Notices must be shown with the scores, such as that they come from generated data.
 	Notices  []string `json:"notices"`
-	Problems []string `json:"problems"` // what could not be read
+	Problems []string `json:"problems"` // what could not be read, or was cut short
 	Columns  []Column `json:"columns"`
 	Rows     []Row    `json:"rows"`
 

@@ -150,6 +150,27 @@ func TestSingleRunsJoinOnlyWhenTheyAreOneSystem(t *testing.T) {
 	}
 }
 
+func TestRunsThatHoldOutOtherSentencesAreNotSeedsOfOneSystem(t *testing.T) {
+	dir, data := tabletest.Isolate(t), filepath.Join(t.TempDir(), "pairs.tsv")
+	runtest.Check(t, os.WriteFile(data, []byte("a\tक\nb\tख\nc\tग\n"), 0o666))
+	var groups []run.Group
+	for _, sets := range [][]string{{"seed=1"}, {"seed=2"}, {"seed=3", "data.hold_out.seed=7"}} {
+		groups = append(groups, runtest.Create(t, dir, "", "vg-paper", append(sets, "data.path="+data)...))
+	}
+	if columns := build(t, table.Request{}, groups...).Columns; len(columns) != 2 || columns[0].Name != "vg-paper +1" {
+		t.Errorf("columns %v", columns)
+	}
+}
+
+func TestScoreOfAFailedRunSaysSo(t *testing.T) {
+	group := runtest.Create(t, tabletest.Isolate(t), "seeds", "vg-paper", "seed=1,2")
+	tabletest.Finish(t, group.Runs[0], 0.2, 0.2)
+	tabletest.Finish(t, group.Runs[1], 0.9, 0.9)
+	runtest.Check(t, group.Runs[1].Mark(run.Failed, "the loss is not a number"))
+	expect(t, build(t, table.Request{}, group).Sheet(table.Score, false).Export("markdown", 0),
+		"seeds/seed-2 is scored at its best checkpoint, but failed: the loss is not a number")
+}
+
 func TestUnfinishedCellsSayWhy(t *testing.T) {
 	group := runtest.Create(t, tabletest.Isolate(t), "mixed", "vg-paper", "model.width=32,64,128,256,512")
 	tabletest.Finish(t, group.Runs[0], 0.7, 0.7)
