@@ -50,6 +50,9 @@ func scoreCommand() *cobra.Command {
 		if len(files[last]) == 0 {
 			return fmt.Errorf("%s and %s are empty: there is nothing to score", args[0], args[last])
 		}
+		for _, doubt := range doubtsAbout(args, files) {
+			notef(cmd, "%s", doubt)
+		}
 		report, err := metrics.NewReport(tokenizer, further, files[last], files[:last]...)
 		if err != nil {
 			return fmt.Errorf("%s: %w", args[last], err)

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -71,6 +72,20 @@ func TestScoreRefusesWhatItCannotScore(t *testing.T) {
 	} {
 		if _, err := inProcess(append([]string{"score"}, args...)...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want one with %q", err, want)
+		}
+	}
+}
+
+func TestScoreWarnsOfATableOrASourceAsTheReference(t *testing.T) {
+	files := textFiles(t, "1\ta ball\tएक गेंद\n", "a ball\n", "एक गेंद\t\n", "गेंद\n")
+	for i, want := range []string{files[0] + " looks like a table", files[1] + " is in Latin script and the output in Devanagari", ""} {
+		var warnings strings.Builder
+		root := rootCommand()
+		root.SetArgs([]string{"score", files[i], files[3]})
+		root.SetOut(io.Discard)
+		root.SetErr(&warnings)
+		if err := root.Execute(); err != nil || !strings.Contains(warnings.String(), want) || want == "" && warnings.Len() > 0 {
+			t.Errorf("%v, warned %q; want %q", err, warnings.String(), want)
 		}
 	}
 }
