@@ -47,7 +47,7 @@ func initCommand() *cobra.Command {
 		if err := writeNewFile(*output, text); err != nil {
 			return err
 		}
-		notef(cmd, "Wrote %[1]s. Edit it, then: anuvad train %[1]s", *output)
+		notef(cmd, "Wrote %s. Edit it, then: anuvad train %s", *output, shellWord(*output))
 		return nil
 	}
 	return cmd
