@@ -16,23 +16,26 @@ import (
 
 const shownProblems = 20
 
+type auditSection struct {
+	title string
+	rows  [][]string
+	empty string // said in place of the rows, if there are none
+}
+
 func printAudit(cmd *cobra.Command, report audit.Report, allProblems bool) error {
 	sets := slices.DeleteFunc(slices.Clone(report.Sets), func(set *audit.Set) bool { return set.Error != "" })
 	if len(sets) == 0 {
 		return nil
 	}
-	sections := []struct {
-		title string
-		rows  [][]string
-		empty string
-	}{
+	sections := []auditSection{
 		{"Rows", countRows(sets), ""},
 		{"Lengths, in words", lengthRows(sets), ""},
 		{"Scripts and encoding, in lines", scriptRows(sets), ""},
 		{"Letters with mixed spellings", spellingRows(report.Spellings), "none"},
 		{"Rows that overlap the training data", overlapRows(sets), "this needs both training data and another split"},
-		{"Bad rows", problemRows(sets, allProblems), "none"},
 	}
+	sections = append(sections, photoSections(sets)...)
+	sections = append(sections, auditSection{"Bad rows", problemRows(sets, allProblems), "none"})
 	out := cmd.OutOrStdout()
 	for i, section := range sections {
 		if i > 0 {

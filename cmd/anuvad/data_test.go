@@ -35,3 +35,15 @@ func TestDataCheck(t *testing.T) {
 		t.Errorf("an unreadable file gave %v", err)
 	}
 }
+
+func TestDataCheckTellsOfPhotosOnlyWhereThereAreSome(t *testing.T) {
+	dir := regionCorpus(t)
+	text, _ := inProcess("data", "check", dir+"/vg")
+	if !strings.Contains(text, "Photos: none found") || strings.Contains(text, "MISSING") {
+		t.Errorf("without photos:\n%s", text)
+	}
+	text, _ = inProcess("data", "check", dir+"/vg", "--images", dir+"/photos")
+	if !strings.Contains(text, "1 (line 4)") || !strings.Contains(text, "line 3: "+dir+"/photos/3.jpg is not a JPEG") {
+		t.Errorf("with photos:\n%s", text)
+	}
+}

@@ -34,14 +34,19 @@ type Set struct {
 	Problems   []corpus.Problem `json:"problems"`
 	// Overlap is nil for training data, and where there is no training data to compare with.
 	Overlap *Overlap `json:"overlap,omitempty"`
+	// Photos is nil for rows without regions.
+	Photos *Photos `json:"photos,omitempty"`
 
-	held   []fingerprint   // of each row, if this is not training data
-	shared map[uint64]bool // what this training data has in common with any other split
+	held    []fingerprint   // of each row, if this is not training data
+	regions []region        // of each row, if rows have them
+	lastBad int             // the line of the latest bad row
+	shared  map[uint64]bool // what this training data has in common with any other split
 }
 
-// Check reads every source that corpus.Discover would find at path. It holds eight bytes for each training row.
-// progress is called as each source is started, from several goroutines.
-func Check(path string, progress func(corpus.Source)) (Report, error) {
+// Check reads every source that corpus.Discover would find at path. It holds eight bytes for each training row of
+// text. Photos are looked for in the images folders, if any are given. progress is told what is being read, from
+// several goroutines.
+func Check(path string, images []string, progress func(string)) (Report, error) {
 	sources, passedOver, err := corpus.Survey(path)
 	if err != nil {
 		return Report{}, err
@@ -49,6 +54,9 @@ func Check(path string, progress func(corpus.Source)) (Report, error) {
 	report := Report{PassedOver: append([]string{}, passedOver...)}
 	var train, held []*Set
 	for _, source := range sources {
+		if source.HasRegions() {
+			source.Images = images
+		}
 		set := &Set{Source: source}
 		if report.Sets = append(report.Sets, set); source.Split == corpus.Train {
 			train = append(train, set)
@@ -63,15 +71,16 @@ func Check(path string, progress func(corpus.Source)) (Report, error) {
 		set.Overlap = overlap(set, train)
 	}
 	report.Spellings = mixedSpellings(report.Sets)
-	return report, nil
+	err = report.checkPhotos(progress)
+	return report, err
 }
 
-func readAll(sets []*Set, wanted map[uint64]bool, progress func(corpus.Source)) {
+func readAll(sets []*Set, wanted map[uint64]bool, progress func(string)) {
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for _, set := range sets {
 		workers.Go(func() error {
-			progress(set.Source)
+			progress(set.Source.String())
 			if err := set.read(wanted); err != nil {
 				*set = Set{Source: set.Source, Error: err.Error()}
 			}
@@ -91,6 +100,9 @@ func (s *Set) read(wanted map[uint64]bool) error {
 	err := s.Source.Each(d, func(row corpus.Row) error {
 		s.Sides[0].add(row.Source, row.Line)
 		s.Sides[1].add(row.Target, row.Line)
+		if s.Source.HasRegions() {
+			s.regions = append(s.regions, region{line: row.Line, bad: row.Line == s.lastBad, Region: row.Region(nil)})
+		}
 		row.Source, row.Target = indic.Unify(row.Source), indic.Unify(row.Target)
 		f := fingerprintOf(row, d)
 		if pairs = append(pairs, f[wholePair]); s.Source.Split != corpus.Train {
@@ -102,7 +114,7 @@ func (s *Set) read(wanted map[uint64]bool) error {
 			}
 		}
 		return nil
-	}, s.problemCounter())
+	}, s.addProblem)
 	slices.Sort(pairs)
 	s.Rows, s.Duplicates = len(pairs), len(pairs)-len(slices.Compact(pairs))
 	for _, side := range s.Sides {
@@ -111,17 +123,14 @@ func (s *Set) read(wanted map[uint64]bool) error {
 	return err
 }
 
-func (s *Set) problemCounter() func(corpus.Problem) {
-	lastLine := 0
-	return func(p corpus.Problem) {
-		if p.Line != lastLine {
-			s.BadRows, lastLine = s.BadRows+1, p.Line
-		}
-		if p.Skipped {
-			s.Skipped++
-		}
-		if s.BadRows <= MaxProblems {
-			s.Problems = append(s.Problems, p)
-		}
+func (s *Set) addProblem(p corpus.Problem) {
+	if p.Line != s.lastBad {
+		s.BadRows, s.lastBad = s.BadRows+1, p.Line
+	}
+	if p.Skipped {
+		s.Skipped++
+	}
+	if s.BadRows <= MaxProblems {
+		s.Problems = append(s.Problems, p)
 	}
 }

@@ -13,9 +13,9 @@ import (
 	"anuvad/experiments/indic"
 )
 
-func check(t *testing.T, path string) (Report, map[string]*Set) {
+func check(t *testing.T, path string, images ...string) (Report, map[string]*Set) {
 	t.Helper()
-	report, err := Check(path, func(corpus.Source) {})
+	report, err := Check(path, images, func(string) {})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -26,7 +26,7 @@ const (
 	sourceText = iota
 	targetText
 	wholePair
-	photo
+	photoID
 )
 
 var seed = maphash.MakeSeed()
@@ -36,7 +36,7 @@ func fingerprintOf(row corpus.Row, d corpus.Direction) fingerprint {
 	f := fingerprint{sourceText: hash(d.From, row.Source), targetText: hash(d.To, row.Target)}
 	f[wholePair] = f[sourceText] + f[targetText] // the same in either direction
 	if row.Image != "" {
-		f[photo] = hash("", row.Image)
+		f[photoID] = hash("", row.Image)
 	}
 	return f
 }
@@ -76,7 +76,7 @@ func overlap(set *Set, train []*Set) *Overlap {
 		o.Sources += count(seen[sourceText])
 		o.Targets += count(seen[targetText])
 		o.Pairs += count(seen[wholePair])
-		o.Photos += count(seen[photo])
+		o.Photos += count(seen[photoID])
 		o.AnyLanguage += count(anywhere)
 	}
 	slices.Sort(o.Corpora)

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -23,7 +24,11 @@ const MostTags = 10
 
 // FindDetector returns a request, as yet without photos, for a DETR by name or folder, or for a Detectron2 checkpoint.
 func FindDetector(ctx context.Context, name string, options hub.Options) (messages.Detect, error) {
-	if info, err := os.Stat(name); err == nil && !info.IsDir() {
+	info, err := os.Stat(name)
+	if ending := filepath.Ext(name); err != nil && (ending == ".pkl" || ending == ".pth") { // a mistyped file is not a name to ask a hub for
+		return messages.Detect{}, fmt.Errorf("the detector's checkpoint cannot be read: %w", err)
+	}
+	if err == nil && !info.IsDir() {
 		path, err := filepath.Abs(name)
 		return messages.Detect{Detector: path, Threshold: fasterRCNNThreshold, Most: MostTags}, err
 	}
