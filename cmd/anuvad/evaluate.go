@@ -48,6 +48,12 @@ func evaluateCommand() *cobra.Command {
 		if n := len(evaluation.Problems); n > 0 {
 			notef(cmd, "%s in the data, all kept; anuvad data check lists them. The first: %s", counted(n, "doubtful row"), evaluation.Problems[0])
 		}
+		for _, problem := range evaluation.Uncaptioned {
+			notef(cmd, "%s", problem)
+		}
+		if n := len(evaluation.Uncaptioned); n > 0 {
+			notef(cmd, "%s with no usable photo or box got a blank caption.", counted(n, "row"))
+		}
 		noteUnfinished(cmd, evaluation.Unfinished, len(evaluation.Output))
 		result := evaluated{
 			Run: model.Run.Name, Split: evaluation.Name, Direction: model.Direction, Lines: len(evaluation.Output),

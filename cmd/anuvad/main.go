@@ -36,6 +36,8 @@ func rootCommand() *cobra.Command {
 		resumeCommand,
 		evaluateCommand,
 		translateCommand,
+		captionCommand,
+		tagCommand,
 		doctorCommand,
 		queueCommand,
 		jobCommand,

@@ -49,7 +49,13 @@ func trainCommand() *cobra.Command {
 			return printJSON(cmd, plan)
 		case *dryRun:
 			return printPlan(cmd, plan)
-		case *watch:
+		}
+		for _, planned := range plan.Runs {
+			if err := fetchEncoder(cmd, planned.Settings); err != nil {
+				return err
+			}
+		}
+		if *watch {
 			return trainAndWatch(cmd, *name, plan, job)
 		}
 		interrupts := catchInterrupts()

@@ -18,7 +18,7 @@ import (
 const engineName = "anuvad-engine"
 
 // ErrNoEngine means that anuvad was installed without its engine.
-var ErrNoEngine = errors.New("training and translating need " + engineName + ", which is neither beside anuvad nor on PATH: " +
+var ErrNoEngine = errors.New("this needs " + engineName + ", which is neither beside anuvad nor on PATH: " +
 	"run `make build` in a clone of anuvad, then use bin/anuvad or set ANUVAD_ENGINE to the path of bin/" + engineName)
 
 // FindEngine returns the engine's absolute path: $ANUVAD_ENGINE, else the one beside this program, else the one on PATH.

@@ -3,12 +3,16 @@ package client
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 
 	"anuvad/experiments/corpus"
+	"anuvad/experiments/messages"
+	"anuvad/experiments/photo"
+	"anuvad/experiments/recipe"
 	"anuvad/experiments/run"
 	"anuvad/experiments/textfile"
 )
@@ -17,8 +21,9 @@ import (
 type Evaluation struct {
 	Name string
 	run.Split
-	Unfinished int // outputs that reached the length limit
-	Problems   []corpus.Problem
+	Unfinished  int // outputs that reached the length limit
+	Problems    []corpus.Problem
+	Uncaptioned []corpus.Problem // rows with no usable photo or box, whose output is blank
 }
 
 // Evaluate translates the data at path and keeps it in the run as a new split, with its references if it has any. An
@@ -52,7 +57,12 @@ func (c *Client) Evaluate(ctx context.Context, m Model, path, name string, progr
 	} else if len(set.Rows) == 0 {
 		return e, fmt.Errorf("%s is empty: there is nothing to translate", path)
 	}
-	e.Source, e.Problems = set.Sources(), set.Problems
+	source.Images = photoFolders(source, resolved)
+	e.Source, e.Regions, e.Problems = set.Sources(), source.Regions(set.Rows), set.Problems
+	captions := resolved.Model.Captions()
+	if captions && photo.Found(e.Regions) == 0 {
+		return e, fmt.Errorf("%s captions photos, and no row of %s has one: give a Visual Genome file with its photos in a folder called images beside it", m.Run.Name, path)
+	}
 	if source.HasReferences() {
 		e.References = set.References()
 	}
@@ -61,11 +71,19 @@ func (c *Client) Evaluate(ctx context.Context, m Model, path, name string, progr
 	for chunk := range slices.Chunk(e.Source, chunkLines) {
 		done := len(e.Output)
 		progress(done, len(e.Source))
-		translations, err := c.translateChunk(ctx, m, chunk, func(i int) string { return fmt.Sprintf("%s, line %d", path, set.Rows[done+i].Line) })
+		var translations []messages.Translation
+		if captions {
+			translations, err = c.Caption(ctx, m, e.Regions[done:][:len(chunk)])
+		} else {
+			translations, err = c.translateChunk(ctx, m, chunk, func(i int) string { return fmt.Sprintf("%s, line %d", path, set.Rows[done+i].Line) })
+		}
 		if err != nil {
 			return e, err
 		}
-		for _, translation := range translations {
+		for i, translation := range translations {
+			if translation.Error != "" {
+				e.Uncaptioned = append(e.Uncaptioned, corpus.Problem{File: path, Line: set.Rows[done+i].Line, Detail: translation.Error})
+			}
 			e.Output = append(e.Output, translation.Text)
 			if translation.Unfinished {
 				e.Unfinished++
@@ -87,6 +105,21 @@ func (c *Client) Evaluate(ctx context.Context, m Model, path, name string, progr
 		}
 	}
 	return e, m.Run.WriteSplit(e.Name, m.Direction, e.Split)
+}
+
+// photoFolders is where a source's photos are looked for: beside it, then where the run's own are.
+func photoFolders(source corpus.Source, resolved recipe.Resolved) []string {
+	folders := source.PhotoFolders()
+	for _, own := range resolved.Sources {
+		folders = append(folders, own.Images...)
+	}
+	for i, folder := range folders {
+		folders[i], _ = filepath.Abs(folder) // dropped below if that fails
+	}
+	return slices.DeleteFunc(slices.Compact(folders), func(folder string) bool {
+		info, err := os.Stat(folder)
+		return err != nil || !info.IsDir()
+	})
 }
 
 // splitName names a split after its file, without the ending, and after a beam that is not the run's own.

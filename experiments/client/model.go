@@ -7,6 +7,7 @@ import (
 
 	"anuvad/experiments/corpus"
 	"anuvad/experiments/messages"
+	"anuvad/experiments/photo"
 	"anuvad/experiments/run"
 )
 
@@ -34,11 +35,25 @@ func (m Model) check() error {
 	return nil
 }
 
+func (m Model) request() messages.Request {
+	return messages.Request{Run: m.Run.Dir, From: m.Direction.From, To: m.Direction.To, Beam: m.Beam, Batch: m.Batch}
+}
+
+// Caption returns a caption for each region, or why it has none.
+func (c *Client) Caption(ctx context.Context, m Model, regions []photo.Region) ([]messages.Translation, error) {
+	if err := m.check(); err != nil {
+		return nil, err
+	}
+	request := m.request()
+	request.Regions = regions
+	return c.Translate(ctx, request)
+}
+
 // translateChunk names the line that the engine refuses, by the place that where gives for an index of lines.
 func (c *Client) translateChunk(ctx context.Context, m Model, lines []string, where func(int) string) ([]messages.Translation, error) {
-	translations, err := c.Translate(ctx, messages.Request{
-		Run: m.Run.Dir, From: m.Direction.From, To: m.Direction.To, Lines: lines, Beam: m.Beam, Batch: m.Batch,
-	})
+	request := m.request()
+	request.Lines = lines
+	translations, err := c.Translate(ctx, request)
 	if refusal, ok := errors.AsType[*Refusal](err); ok && refusal.Line >= 1 && refusal.Line <= len(lines) {
 		err = fmt.Errorf("%s: %w", where(refusal.Line-1), err)
 	}

@@ -17,6 +17,7 @@ const (
 	targetRole = "(target)"
 	imageRole  = "(image)"
 	serialRole = "(serial)"
+	splitRole  = "(split)"
 )
 
 var boxRoles = [...]string{"(x)", "(y)", "(width)", "(height)"}
@@ -26,6 +27,7 @@ var columnNames = map[string]string{
 	"target": targetRole, "tgt": targetRole, "trg": targetRole, "translation": targetRole, "reference": targetRole, "ref": targetRole,
 	"image": imageRole, "imageid": imageRole, "imageidx": imageRole, "img": imageRole, "imgid": imageRole,
 	"x": boxRoles[0], "y": boxRoles[1], "width": boxRoles[2], "w": boxRoles[2], "height": boxRoles[3], "h": boxRoles[3],
+	"split": splitRole, "set": splitRole, "subset": splitRole, "partition": splitRole,
 	"index": serialRole, "id": serialRole, "no": serialRole, // far more often than Indonesian or Norwegian
 }
 
@@ -72,7 +74,7 @@ func roleOf(cell string, expected []string) string {
 }
 
 func holdsText(role string) bool {
-	return role != "" && role != imageRole && role != serialRole && !slices.Contains(boxRoles[:], role)
+	return role != "" && role != imageRole && role != serialRole && role != splitRole && !slices.Contains(boxRoles[:], role)
 }
 
 // headerRoles returns the role of each cell if the record is a header: it names text, and at least one thing more.

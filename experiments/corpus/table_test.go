@@ -106,3 +106,13 @@ func FuzzTable(f *testing.F) {
 		}
 	})
 }
+
+func TestRowsMarkedAsHeldOutAreNotTrainedOn(t *testing.T) {
+	const rows = "en,hi,split\na ball,गेंद,train\n"
+	if set, err := loadOnly(t, enHi, "pairs.csv", rows); err != nil || len(set.Rows) != 1 {
+		t.Errorf("got %+v, %v", set, err)
+	}
+	if _, err := loadOnly(t, enHi, "pairs.csv", rows+"a box,डिब्बा,Test\n"); err == nil || !strings.Contains(err.Error(), "line 3 is marked as test") {
+		t.Error(err)
+	}
+}

@@ -23,11 +23,16 @@ func (r *reader) readTable() error {
 	}
 	imageColumn, hasBox := slices.Index(t.roles, imageRole), !slices.Contains(boxColumns[:], -1)
 	needed := max(slices.Max(columns), slices.Max(boxColumns[:]), imageColumn) + 1
-	texts := make([]string, len(columns))
+	texts, splitColumn := make([]string, len(columns)), slices.Index(t.roles, splitRole)
 
 	return t.eachRecord(t.path, t.firstLine, func(rec record) error {
 		if len(rec.cells) < needed || rec.filled() > len(t.roles) {
 			return r.notARow(rec, BadColumns, fmt.Sprintf("expected %d columns, found %d", len(t.roles), rec.filled()))
+		}
+		if r.Split == Train && splitColumn >= 0 && splitColumn < len(rec.cells) {
+			if split, named := splitNamed(rec.cells[splitColumn]); named && split != Train {
+				return fmt.Errorf("%s, line %d is marked as %s, and the file is training data: give each split a file of its own, named for it", t.path, rec.line, split)
+			}
 		}
 		for i, column := range columns {
 			if texts[i] = rec.cells[column]; t.header && !t.quoted {

@@ -20,27 +20,35 @@ func ID(path string) string {
 	return strings.TrimSuffix(name, ending)
 }
 
-// Add takes in a folder's photos, and those of the folders within it down to the given depth. An id keeps its first path.
-func (a Album) Add(folder string, depth int) error {
+// List returns a folder's photos, and then those of the folders within it down to the given depth.
+func List(folder string, depth int) ([]string, error) {
 	entries, err := os.ReadDir(folder)
-	if err != nil {
-		return err
-	}
-	var others []string
+	var paths, deeper []string
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
-		if id := ID(path); id != "" && a[id] == "" {
-			a[id] = path
-		} else if id == "" && depth > 0 && !entry.Type().IsRegular() && !strings.HasPrefix(entry.Name(), ".") {
-			others = append(others, path)
-		}
-	}
-	for _, path := range others {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			if err := a.Add(path, depth-1); err != nil {
-				return err
+		if ID(path) != "" {
+			paths = append(paths, path)
+		} else if depth > 0 && !entry.Type().IsRegular() && !strings.HasPrefix(entry.Name(), ".") {
+			if info, err := os.Stat(path); err != nil || !info.IsDir() {
+				continue
 			}
+			within, err := List(path, depth-1)
+			if err != nil {
+				return nil, err
+			}
+			deeper = append(deeper, within...)
 		}
 	}
-	return nil
+	return append(paths, deeper...), err
+}
+
+// Add takes in what List finds. An id keeps its first path.
+func (a Album) Add(folder string, depth int) error {
+	paths, err := List(folder, depth)
+	for _, path := range paths {
+		if id := ID(path); a[id] == "" {
+			a[id] = path
+		}
+	}
+	return err
 }

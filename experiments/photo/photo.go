@@ -29,6 +29,16 @@ type Region struct {
 	Box   image.Rectangle `json:"box"`             // in the upright photo's pixels; empty if the row has none
 }
 
+// Found counts the regions that have a photo.
+func Found(regions []Region) (count int) {
+	for _, region := range regions {
+		if region.Path != "" {
+			count++
+		}
+	}
+	return count
+}
+
 // Clamp returns the part of a box that lies in a picture, or an error if none does.
 func Clamp(box, picture image.Rectangle) (image.Rectangle, error) {
 	if box.Empty() {
@@ -102,6 +112,9 @@ func decode(file io.ReadSeeker) (*image.RGBA, error) {
 	decoded, err := imaging.Decode(file, imaging.AutoOrientation(true))
 	if err != nil {
 		return nil, broken(err)
+	}
+	if planes, ok := decoded.(*image.YCbCr); ok {
+		return fromYCbCr(planes), nil
 	}
 	picture := image.NewRGBA(image.Rectangle{Max: decoded.Bounds().Size()})
 	draw.Draw(picture, picture.Rect, image.NewUniform(color.White), image.Point{}, draw.Src)

@@ -15,7 +15,7 @@ var builtins embed.FS
 
 // Names lists the built-in recipes, simplest first.
 func Names() []string {
-	return []string{"scenes", "vg-paper", "vg-two-phase", "vg-tag-setups", "tag-setups"}
+	return []string{"scenes", "vg-paper", "vg-two-phase", "vg-tag-setups", "tag-setups", "caption"}
 }
 
 func builtinText(name string) (string, bool) {

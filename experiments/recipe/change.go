@@ -3,6 +3,7 @@ package recipe
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ var resumable = []string{
 	"train.learning_rate", "train.clip_norm", "train.max_epochs", "train.max_steps", "train.patience", "train.stop_on",
 	"train.validate_every", "train.checkpoint_seconds", "train.precision", "train.threads",
 	"decode.beam", "decode.max_pieces", "decode.length_penalty",
+	"region.encoder", // only to say where it is: the engine refuses other weights
 }
 
 // Amend applies the key=value settings of a resume, or refuses one by name. A key may start with phase.NAME, for any of
@@ -52,8 +54,16 @@ func (r Resolved) Amend(sets, phases []string) (Resolved, error) {
 
 // change lets a fixed setting be given the value that it has, so that a train command's settings can be repeated.
 func (r *Resolved) change(key string, value any) error {
-	if key == "data.path" {
+	switch key {
+	case "data.path":
 		return r.relocate(show(value))
+	case "data.images":
+		here, err := os.Getwd()
+		var moved data
+		r.Sources = slices.Clone(r.Sources)
+		return cmp.Or(err, set(&moved, "images", anchor(value, here)), setImages(r.Sources, moved.Images))
+	case "region.encoder":
+		value = anchorModel(value, "")
 	}
 	if _, err := locate(&cell{}, key); err != nil {
 		return err
@@ -67,7 +77,7 @@ func (r *Resolved) change(key string, value any) error {
 }
 
 func fixed(key string) error {
-	return fmt.Errorf("%s cannot change in a run that exists: train anew, or clone it with anuvad train RUN/recipe.toml --set. A resume can change %s and data.path",
+	return fmt.Errorf("%s cannot change in a run that exists: train anew, or clone it with anuvad train RUN/recipe.toml --set. A resume can change %s, data.images and data.path",
 		key, strings.Join(resumable, ", "))
 }
 
@@ -133,9 +143,9 @@ func (p *planner) addClones(request Request) error {
 		clone.Sources, clone.VocabularySources = slices.Clone(clone.Sources), slices.Clone(clone.VocabularySources)
 		for key, value := range at.values {
 			if set(&clone.Settings, key, value) != nil {
-				return fmt.Errorf("a clone changes only seed, [vocabulary], [model], [train] and [decode]: for %s, train %s again", key, original.Recipe)
+				return fmt.Errorf("a clone changes only seed, [vocabulary], [model], [region], [train] and [decode]: for %s, train %s again", key, original.Recipe)
 			}
-			if clone.Parent != "" && key != "model.dropout" && (strings.HasPrefix(key, "model.") || strings.HasPrefix(key, "vocabulary.")) {
+			if clone.Parent != "" && key != "model.dropout" && (strings.HasPrefix(key, "model.") || strings.HasPrefix(key, "vocabulary.") || strings.HasPrefix(key, "region.")) {
 				return fmt.Errorf("%s is fixed by %s, which this run continues: clone that", key, filepath.Base(clone.Parent))
 			}
 		}

@@ -19,6 +19,7 @@ const (
 // data is the [data] table.
 type data struct {
 	Path      string               `toml:"path"`
+	Images    []string             `toml:"images"`
 	Languages []string             `toml:"languages"`
 	Corpora   map[string]*declared `toml:"corpora"`
 	Roles     map[string]*string   `toml:"roles"`
@@ -77,7 +78,7 @@ func (d data) open(files *library) (shelf, error) {
 			return s, err
 		}
 	}
-	if err := s.keepLanguages(d.Languages); err != nil {
+	if err := cmp.Or(setImages(s.sources, d.Images), s.keepLanguages(d.Languages)); err != nil {
 		return s, err
 	}
 	err := s.holdOut(d.HoldOut, files)

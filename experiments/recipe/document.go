@@ -104,6 +104,8 @@ func (d document) put(key string, value any, dir string) error {
 	}
 	if namesFiles(key) {
 		value = anchor(value, dir)
+	} else if key == "region.encoder" {
+		value = anchorModel(value, dir)
 	}
 	choices, err := choicesOf(key, value)
 	if err != nil {
@@ -118,7 +120,7 @@ func (d document) put(key string, value any, dir string) error {
 	return nil
 }
 
-var fileKey = regexp.MustCompile(`^data\.(path|corpora\.[^.]+\.(path|train|dev|test|challenge|splits\.[^.]+))$`)
+var fileKey = regexp.MustCompile(`^data\.(path|images|corpora\.[^.]+\.(path|train|dev|test|challenge|splits\.[^.]+))$`)
 
 func namesFiles(key string) bool { return fileKey.MatchString(key) }
 

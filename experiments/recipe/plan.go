@@ -153,7 +153,13 @@ func (l *library) measure(runs []Planned) error {
 				before := *count
 				sources := run.Split(split, direction)
 				for _, source := range sources {
-					rows, _ := l.rows(source) // read above
+					rows, err := l.rows(source)
+					if run.Model.Captions() {
+						rows, err = l.photoRows(source)
+					}
+					if err != nil {
+						return err
+					}
 					*count += rows
 				}
 				if *count == before {

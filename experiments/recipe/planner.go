@@ -170,7 +170,11 @@ func shareVocabularies(runs []Planned) {
 	learners := map[string][]int{}
 	for i, run := range runs {
 		if len(run.VocabularySources) > 0 {
-			sum := sha256.Sum256([]byte(identity(run.VocabularySources)))
+			learntFrom := identity(run.VocabularySources)
+			if run.Model.Captions() {
+				learntFrom += run.Directions[0].To
+			}
+			sum := sha256.Sum256([]byte(learntFrom))
 			path := fmt.Sprintf("../vocabularies/%s-%d-%x.model", run.Vocabulary.Kind, run.Vocabulary.Size, sum[:4])
 			learners[path] = append(learners[path], i)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"anuvad/experiments/corpus"
+	"anuvad/experiments/photo"
 	"anuvad/experiments/textfile"
 )
 
@@ -112,6 +113,9 @@ func (r Resolved) Check() error {
 	if len(r.Directions) == 0 {
 		return fmt.Errorf("directions is empty")
 	}
+	if r.Model.Captions() {
+		return r.checkCaptioner()
+	}
 	var targets []string
 	for _, direction := range r.Directions {
 		if !slices.Contains(targets, direction.To) {
@@ -160,16 +164,46 @@ func (r Resolved) HeldOut() []string {
 	return names
 }
 
+// HeldOutSentences is the English, or else the first side, of the rows that were cut from training data. Another corpus
+// or language may have the same sentences, and the model must not learn them there.
+func (r Resolved) HeldOutSentences() (map[string]bool, error) {
+	held := map[string]bool{}
+	for _, source := range r.Sources {
+		if source.HoldOut == nil || source.Split == corpus.Train {
+			continue
+		}
+		d := source.Direction()
+		if d.To == "en" {
+			d = d.Reverse()
+		}
+		if err := source.Each(d, func(row corpus.Row) error { held[strings.TrimSpace(row.Source)] = true; return nil }, nil); err != nil {
+			return nil, err
+		}
+	}
+	return held, nil
+}
+
+// Set is one split of a run's data.
+type Set struct {
+	corpus.Set
+	Regions []photo.Region // one for each row, or nil if no row has one
+}
+
 // Load reads one split in one direction, its corpora joined in order. It is empty if the run has no such data.
-func (r Resolved) Load(split string, direction corpus.Direction) (corpus.Set, error) {
-	var joined corpus.Set
-	for _, source := range r.Split(split, direction) {
+func (r Resolved) Load(split string, direction corpus.Direction) (joined Set, err error) {
+	sources := r.Split(split, direction)
+	for _, source := range sources {
 		set, err := source.Load(direction)
 		if err != nil {
-			return corpus.Set{}, err
+			return Set{}, err
 		}
 		joined.Rows = append(joined.Rows, set.Rows...)
 		joined.Problems = append(joined.Problems, set.Problems...)
+		if source.HasRegions() {
+			joined.Regions = append(joined.Regions, source.Regions(set.Rows)...)
+		} else if slices.ContainsFunc(sources, corpus.Source.HasRegions) {
+			joined.Regions = append(joined.Regions, make([]photo.Region, len(set.Rows))...)
+		}
 	}
 	return joined, nil
 }

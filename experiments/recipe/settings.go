@@ -44,10 +44,13 @@ func (m Model) Captions() bool { return m.Kind == "captioner" }
 type Region struct {
 	Encoder string  `toml:"encoder" json:"encoder"` // a ResNet's Hugging Face name, or its folder
 	Input   string  `toml:"input" json:"input"`     // fused or crop
-	Side    int     `toml:"side" json:"side"`       // in pixels, of the square that the photo or the crop is resized to
+	Side    int     `toml:"side" json:"side"`       // in pixels, of the square that the photo is resized to; a crop gets half
 	Grid    int     `toml:"grid" json:"grid"`       // cells along each side that features are pooled to
 	Alpha   float64 `toml:"alpha" json:"alpha"`     // the region's weight against the whole photo's
 }
+
+// Fused reports whether the captioner sees the whole photo too.
+func (r Region) Fused() bool { return r.Input == "fused" }
 
 // TagsSource reports whether the model is told the language of its input.
 func (m Model) TagsSource() bool { return m.LanguageTags == "source" || m.LanguageTags == "both" }
@@ -119,7 +122,7 @@ func (s Settings) Check() error {
 		oneOf("model.language_tags", m.LanguageTags, "none", "source", "target", "both"),
 		oneOf("model.tag_style", m.TagStyle, "embedding", "token"),
 		oneOf("region.input", s.Region.Input, "fused", "crop"),
-		within("region.side", s.Region.Side, 32, 2048),
+		within("region.side", s.Region.Side, 64, 2048),
 		within("region.grid", s.Region.Grid, 1, 7),
 		within("region.alpha", s.Region.Alpha, 0, 1),
 		within("train.batch_sentences", t.BatchSentences, 1, 100_000),

@@ -71,25 +71,8 @@ func photosAt(path string) (files []string, err error) {
 	} else if !info.IsDir() {
 		return []string{path}, nil
 	}
-	if files, err = photosIn(path, 1); err == nil && len(files) == 0 {
+	if files, err = photo.List(path, 1); err == nil && len(files) == 0 {
 		err = fmt.Errorf("%s has no .jpg, .jpeg or .png files: name a folder of photos, or a corpus with --data", path)
-	}
-	return files, err
-}
-
-func photosIn(folder string, depth int) (files []string, err error) {
-	entries, err := os.ReadDir(folder)
-	for _, entry := range entries {
-		path := filepath.Join(folder, entry.Name())
-		if photo.ID(path) != "" {
-			files = append(files, path)
-		} else if info, _ := os.Stat(path); depth > 0 && info != nil && info.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-			within, err := photosIn(path, depth-1)
-			if err != nil {
-				return nil, err
-			}
-			files = append(files, within...)
-		}
 	}
 	return files, err
 }

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"anuvad/engine/tensor"
 	"anuvad/engine/train"
 	"anuvad/experiments/corpus"
+	"anuvad/experiments/photo"
 	"anuvad/models/transformer"
 )
 
@@ -28,9 +30,9 @@ type example struct {
 }
 
 // add encodes a row, and reports false if it is too long for the model.
-func (e *examples) add(d corpus.Direction, source, target string) bool {
-	pair := e.system.pair(d, e.system.encode(source), e.system.encode(target))
-	if max(len(pair.Source), len(pair.Target)) > e.system.model.Longest() {
+func (e *examples) add(d corpus.Direction, source []int32, target string) bool {
+	pair := e.system.pair(d, source, e.system.encode(target))
+	if max(len(pair.Source), len(pair.Target)) > e.system.model.longest() {
 		return false
 	}
 	e.index = append(e.index, example{len(e.pieces), uint16(len(pair.Source)), uint16(len(pair.Target)), uint16(pair.From), uint16(pair.To)})
@@ -50,7 +52,7 @@ func (e *examples) Loss(s *tensor.Scope, chosen []int) float64 {
 		pieces := e.pieces[x.start:]
 		pairs[i] = transformer.Pair{Source: pieces[:x.source], Target: pieces[x.source:][:x.target], From: int32(x.from), To: int32(x.to)}
 	}
-	return e.system.model.Loss(s, pairs)
+	return e.system.model.loss(s, pairs)
 }
 
 // omissions counts the rows of a source that training leaves out, and remembers why the first was.
@@ -68,13 +70,23 @@ func (o *omissions) add(reason string) {
 // trainingExamples encodes every training source in every direction that it serves, with a note on rows left out.
 func (s *system) trainingExamples() (all *examples, shares []train.Share, notes []string, err error) {
 	all = &examples{system: s}
+	held, err := s.recipe.HeldOutSentences()
+	if err != nil {
+		return nil, nil, nil, err
+	}
 	var corpora []train.Corpus
 	for _, d := range s.recipe.Directions {
 		for _, source := range s.recipe.Split(corpus.Train, d) {
-			var bad, long omissions
+			var bad, long, copies omissions
 			before := len(all.index)
+			var album photo.Album
+			if s.eye != nil {
+				album, _ = source.Album() // the eye has accounted for the rows with no photo
+			}
 			err := source.Each(d, func(row corpus.Row) error {
-				if !all.add(d, row.Source, row.Target) {
+				if held[strings.TrimSpace(row.Source)] || held[strings.TrimSpace(row.Target)] {
+					copies.add(fmt.Sprint("line ", row.Line))
+				} else if read := s.read(row.Source, row.Region(album)); len(read) > 0 && !all.add(d, read, row.Target) {
 					long.add(fmt.Sprint("line ", row.Line))
 				}
 				return nil
@@ -90,9 +102,13 @@ func (s *system) trainingExamples() (all *examples, shares []train.Share, notes 
 				notes = append(notes, fmt.Sprintf("%s train %s: %d bad rows left out, which `anuvad data check` lists. The first is %s",
 					source.Corpus, d, bad.count, bad.first))
 			}
+			if copies.count > 0 {
+				notes = append(notes, fmt.Sprintf("%s train %s: %d pairs left out, since a sentence of each is held out from other data. The first is at %s",
+					source.Corpus, d, copies.count, copies.first))
+			}
 			if long.count > 0 {
 				notes = append(notes, fmt.Sprintf("%s train %s: %d pairs of over %d pieces left out, the first at %s. Raise model.positions to keep them",
-					source.Corpus, d, long.count, s.model.Longest(), long.first))
+					source.Corpus, d, long.count, s.model.longest(), long.first))
 			}
 			corpora = append(corpora, train.Corpus{Examples: len(all.index) - before, Weight: cmp.Or(source.Weight, 1), Group: d.String()})
 		}

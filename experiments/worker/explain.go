@@ -66,9 +66,9 @@ func (s *system) inspect(d corpus.Direction, line string, request messages.Reque
 		return t, nil
 	}
 	pair, settings := s.pair(d, s.encode(line), s.encode(strings.TrimSpace(request.Prefix))), s.searchSettings(request.Beam)
-	if len(pair.Source) > s.model.Longest() {
+	if len(pair.Source) > s.model.longest() {
 		return t, fmt.Errorf("the sentence has %d pieces and this model reads %d at once: shorten it, or use `anuvad translate`, which works in parts",
-			len(pair.Source), s.model.Longest())
+			len(pair.Source), s.model.longest())
 	}
 	if len(pair.Target) >= settings.MaxPieces {
 		return t, fmt.Errorf("the forced words have %d pieces, and outputs end at %d", len(pair.Target), settings.MaxPieces)
@@ -99,7 +99,9 @@ func (s *system) inspect(d corpus.Direction, line string, request messages.Reque
 // align cuts the source and an output into words, and gives each output word its confidence and attention.
 func (s *system) align(d corpus.Direction, source []int32, output search.Hypothesis) (sourceWords, words []messages.Word, err error) {
 	var attention [][]float32 // [output pieces][source pieces]
-	err = s.backend.Run(func(scope *tensor.Scope) { attention = s.model.Alignment(scope, s.pair(d, source, output.Pieces)) })
+	err = s.backend.Run(func(scope *tensor.Scope) {
+		attention = s.model.(translator).Alignment(scope, s.pair(d, source, output.Pieces))
+	})
 	if err != nil {
 		return nil, nil, err
 	}

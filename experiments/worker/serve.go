@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -37,6 +38,7 @@ func Serve(in io.Reader, out io.Writer, device string) error {
 	}
 	s := &server{device: device}
 	defer s.keepOnly(0)
+	defer s.detector.close()
 	requests, responses := json.NewDecoder(in), json.NewEncoder(out)
 	for {
 		var request messages.Request
@@ -52,8 +54,9 @@ func Serve(in io.Reader, out io.Writer, device string) error {
 }
 
 type server struct {
-	device string
-	loaded []loaded // the last used first
+	device   string
+	loaded   []loaded // the last used first
+	detector detector
 }
 
 type loaded struct {
@@ -63,6 +66,13 @@ type loaded struct {
 }
 
 func (s *server) answer(request messages.Request) messages.Response {
+	if request.Detect != nil {
+		detections, err := s.detect(*request.Detect)
+		if err != nil {
+			return messages.Response{Error: err.Error()}
+		}
+		return messages.Response{Detections: detections}
+	}
 	d := corpus.Direction{From: request.From, To: request.To}
 	model, err := s.load(request.Run)
 	switch {
@@ -71,12 +81,16 @@ func (s *server) answer(request messages.Request) messages.Response {
 		err = fmt.Errorf("this model did not learn %s; it learnt %v", d, model.recipe.Directions)
 	case min(request.Beam, request.Batch, request.Alternatives) < 0 || max(request.Beam, request.Alternatives) > widestBeam:
 		err = fmt.Errorf("the beam must be from 1 to %d, and the batch positive", widestBeam)
+	case model.eye != nil && len(request.Lines) > 0:
+		err = errors.New("this model captions pictures and reads no text: use `anuvad caption`, or the Regions screen")
+	case model.eye == nil && len(request.Regions) > 0:
+		err = errors.New("this model translates text and sees no pictures: train the recipe called caption")
 	}
 	if err != nil {
 		return messages.Response{Error: err.Error()}
 	}
-	if !request.Explain && request.Prefix == "" && request.Alternatives == 0 {
-		translations, err := model.translate(d, request.Lines, request.Beam, request.Batch)
+	if model.eye != nil || !request.Explain && request.Prefix == "" && request.Alternatives == 0 {
+		translations, err := model.answer(d, request)
 		if err != nil {
 			return messages.Response{Error: err.Error()}
 		}
@@ -89,6 +103,28 @@ func (s *server) answer(request messages.Request) messages.Response {
 		}
 	}
 	return messages.Response{Translations: translations}
+}
+
+// answer translates a request's lines, or captions its regions.
+func (s *system) answer(d corpus.Direction, request messages.Request) (translations []messages.Translation, err error) {
+	switch {
+	case len(request.Regions) == 1:
+		err = s.eye.glance(request.Regions[0])
+	case len(request.Regions) > 1:
+		err = s.eye.look(context.Background(), request.Regions, func(_, _ int) {})
+	}
+	if err != nil {
+		return nil, err
+	}
+	if translations, err = s.translate(d, s.readAll(request.Lines, request.Regions), request.Beam, request.Batch); err != nil {
+		return nil, err
+	}
+	for i, region := range request.Regions {
+		if fault := s.eye.sights[s.eye.places[region]].fault; fault != nil {
+			translations[i].Error = fault.Error()
+		}
+	}
+	return translations, nil
 }
 
 func unchanged(a, b os.FileInfo) bool { return os.SameFile(a, b) && a.ModTime().Equal(b.ModTime()) }
@@ -135,20 +171,24 @@ func (s *server) keepOnly(count int) {
 	s.loaded = s.loaded[:count]
 }
 
+func chooseBackend(device, precision string) (tensor.Backend, error) {
+	return tensor.Choose(device, precision, min(runtime.GOMAXPROCS(0), mostThreads))
+}
+
 func openBest(r run.Run, device string) (*system, error) {
 	resolved, err := r.Recipe()
 	if err != nil {
 		return nil, err
 	}
-	backend, err := tensor.Choose(device, resolved.Train.Precision, min(runtime.GOMAXPROCS(0), mostThreads))
+	backend, err := chooseBackend(device, resolved.Train.Precision)
 	if err != nil {
 		return nil, err
 	}
-	s, err := openSystem(r, resolved, backend)
+	s, err := openSystem(context.Background(), r, resolved, backend)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkpoint.LoadWeights(r.BestPath(), s.model.Parameters); err != nil {
+	if err := checkpoint.LoadWeights(r.BestPath(), s.model.parameters()); err != nil {
 		s.close()
 		return nil, err
 	}

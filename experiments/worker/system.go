@@ -3,16 +3,20 @@
 package worker
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"anuvad/engine/subword"
 	"anuvad/engine/tensor"
 	"anuvad/experiments/corpus"
 	"anuvad/experiments/indic"
+	"anuvad/experiments/photo"
 	"anuvad/experiments/recipe"
 	"anuvad/experiments/run"
 	"anuvad/models/transformer"
@@ -23,14 +27,15 @@ type system struct {
 	recipe     recipe.Resolved
 	backend    tensor.Backend
 	vocabulary *subword.Vocabulary
-	model      *transformer.Model
+	model      network
+	eye        *eye                      // a captioner's
 	spellings  map[string]indic.Spelling // by target language
 }
 
 func spellingPath(r run.Run) string { return filepath.Join(r.Dir, "spelling.json") }
 
 // openSystem reads a run's vocabulary and spellings, and makes room for its weights. The caller must close it.
-func openSystem(r run.Run, resolved recipe.Resolved, backend tensor.Backend) (*system, error) {
+func openSystem(ctx context.Context, r run.Run, resolved recipe.Resolved, backend tensor.Backend) (*system, error) {
 	s := &system{recipe: resolved, backend: backend}
 	spellings, err := os.ReadFile(spellingPath(r))
 	if err != nil {
@@ -46,23 +51,43 @@ func openSystem(r run.Run, resolved recipe.Resolved, backend tensor.Backend) (*s
 	if s.vocabulary, err = subword.Open(pieces); err != nil {
 		return nil, fmt.Errorf("%s: %w", r.VocabularyPath(), err)
 	}
-	shape := resolved.Model
-	s.model = transformer.New(transformer.Config{
-		Vocabulary: s.vocabulary.Size(), Positions: shape.Positions, Start: subword.Start, End: subword.End,
-		Layers: shape.Layers, Width: shape.Width, Heads: shape.Heads, FeedForward: shape.FeedForward, Dropout: shape.Dropout,
-		Tags: transformer.Tags{Source: shape.TagsSource(), Target: shape.TagsTarget(), AsTokens: shape.TagStyle == "token",
-			Languages: len(resolved.Languages)},
-	})
-	if err := s.model.Parameters.Allocate(backend); err != nil {
+	if !resolved.Model.Captions() {
+		s.model = newTranslator(resolved, s.vocabulary.Size())
+	} else if s.eye, err = openEye(ctx, resolved.Region, backend); err != nil {
 		s.vocabulary.Close()
+		return nil, err
+	} else {
+		s.model = newDescriber(resolved.Model, s.vocabulary.Size(), s.eye)
+		err = pin(r, "encoder", s.eye.encoderSum, fmt.Sprintf(
+			"the weights of %s are not those that %s was trained with: resume it with --set region.encoder=FOLDER", resolved.Region.Encoder, r.Name))
+	}
+	if err = errors.Join(err, s.model.parameters().Allocate(backend)); err != nil {
+		s.close()
 		return nil, err
 	}
 	return s, nil
 }
 
 func (s *system) close() {
-	s.model.Parameters.Close()
+	s.model.parameters().Close()
 	s.vocabulary.Close()
+	if s.eye != nil {
+		s.eye.close()
+	}
+}
+
+// read returns what the model takes of a row: its text or, for a captioner, its region, which the eye must have looked
+// at. It is empty for a blank line, and for a region with a fault.
+func (s *system) read(text string, region photo.Region) []int32 {
+	if s.eye == nil && strings.TrimSpace(text) != "" {
+		return s.encode(text)
+	}
+	if s.eye != nil {
+		if place, seen := s.eye.places[region]; seen && s.eye.sights[place].fault == nil {
+			return []int32{place}
+		}
+	}
+	return nil
 }
 
 // encode cuts text into pieces, in the one spelling that models see.

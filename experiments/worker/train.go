@@ -37,11 +37,18 @@ func Train(ctx context.Context, dir, device string) (run.State, error) {
 }
 
 func work(ctx context.Context, job *run.Job, device string) (state run.State, reason string, err error) {
-	s, dev, err := prepare(job, device)
-	if err != nil {
+	s, dev, err := prepare(ctx, job, device)
+	if err == nil {
+		defer s.close()
+		if s.eye != nil {
+			err = lookAtPhotos(ctx, job, s.eye)
+		}
+	}
+	if errors.Is(err, context.Canceled) {
+		return run.Stopped, "stopped on request, before training", nil
+	} else if err != nil {
 		return "", "", err
 	}
-	defer s.close()
 	r, err := begin(job, s, dev)
 	if err != nil {
 		return "", "", err
@@ -64,7 +71,7 @@ func work(ctx context.Context, job *run.Job, device string) (state run.State, re
 }
 
 // prepare checks the device and the data, and makes the files that a system is opened from.
-func prepare(job *run.Job, device string) (*system, []devSet, error) {
+func prepare(ctx context.Context, job *run.Job, device string) (*system, []devSet, error) {
 	settings := job.Resolved.Train
 	backend, err := tensor.Choose(device, settings.Precision, settings.Threads)
 	if err != nil {
@@ -80,7 +87,7 @@ func prepare(job *run.Job, device string) (*system, []devSet, error) {
 	if err := errors.Join(keepVocabulary(job), keepSpellings(job, dev)); err != nil {
 		return nil, nil, err
 	}
-	s, err := openSystem(job.Run, job.Resolved, backend)
+	s, err := openSystem(ctx, job.Run, job.Resolved, backend)
 	return s, dev, err
 }
 
@@ -95,11 +102,11 @@ func begin(job *run.Job, s *system, dev []devSet) (*recorder, error) {
 		return nil, err
 	}
 	if validator.tooLong > 0 {
-		notes = append(notes, fmt.Sprintf("%d dev pairs of over %d pieces count in BLEU but not in perplexity", validator.tooLong, s.model.Longest()))
+		notes = append(notes, fmt.Sprintf("%d dev pairs of over %d pieces count in BLEU but not in perplexity", validator.tooLong, s.model.longest()))
 	}
 	settings := job.Resolved.Train
 	loop := &train.Loop{
-		Task: task, Shares: shares, Parameters: s.model.Parameters, BestPath: job.BestPath(), LatestPath: job.LatestPath(),
+		Task: task, Shares: shares, Parameters: s.model.parameters(), BestPath: job.BestPath(), LatestPath: job.LatestPath(),
 		Settings: train.Settings{
 			Seed: uint64(job.Resolved.Seed), BatchExamples: settings.BatchSentences, LearningRate: settings.LearningRate,
 			ClipNorm: settings.ClipNorm, MaxEpochs: settings.MaxEpochs, MaxSteps: settings.MaxSteps, Patience: settings.Patience,
@@ -111,7 +118,7 @@ func begin(job *run.Job, s *system, dev []devSet) (*recorder, error) {
 	}
 	events := []run.Event{{
 		Kind: run.StartEvent, Device: s.backend.Device.String(), Precision: s.backend.Precision(), Libtorch: tensor.Version(),
-		Parameters: int64(s.model.Parameters.Count()), Pieces: s.vocabulary.Size(), StepsPerEpoch: loop.StepsPerEpoch(),
+		Parameters: int64(s.model.parameters().Count()), Pieces: s.vocabulary.Size(), StepsPerEpoch: loop.StepsPerEpoch(),
 		TrainPairs: len(task.index), DevPairs: len(validator.examples.index) + validator.tooLong,
 	}}
 	if job.Before.Device != "" || loop.Step > 0 || job.HasModel() {
@@ -139,12 +146,12 @@ func firstWeights(job *run.Job, s *system) error {
 		return err
 	}
 	if !continues {
-		return s.model.Parameters.Initialise(uint64(job.Resolved.Seed))
+		return s.model.parameters().Initialise(uint64(job.Resolved.Seed))
 	}
 	if state := parent.Status().State; state != run.Finished {
 		return fmt.Errorf("the phase before, %s, is %s: resume the experiment to finish it first", parent.Name, state)
 	}
-	return checkpoint.LoadWeights(parent.BestPath(), s.model.Parameters)
+	return checkpoint.LoadWeights(parent.BestPath(), s.model.parameters())
 }
 
 // diverged records a NaN, and scores the best checkpoint if there is one.
@@ -163,24 +170,19 @@ func diverged(ctx context.Context, r *recorder, s *system, cause error) error {
 
 // writeOutputs translates every held-out split that has no output yet, with the best checkpoint.
 func writeOutputs(ctx context.Context, job *run.Job, s *system) error {
-	if err := checkpoint.LoadWeights(job.BestPath(), s.model.Parameters); err != nil {
+	if err := checkpoint.LoadWeights(job.BestPath(), s.model.parameters()); err != nil {
 		return err
 	}
 	for _, name := range job.Resolved.HeldOut() {
 		for _, d := range job.Resolved.Directions {
-			sources := job.Resolved.Split(name, d)
-			if len(sources) == 0 || job.HasSplit(name, d) {
+			if len(job.Resolved.Split(name, d)) == 0 || job.HasSplit(name, d) {
 				continue
 			}
-			set, err := job.Resolved.Load(name, d)
+			split, err := loadSplit(job.Resolved, name, d)
 			if err = errors.Join(err, ctx.Err()); err != nil {
 				return err
 			}
-			split := run.Split{Source: set.Sources()}
-			if sources[0].HasReferences() {
-				split.References = set.References()
-			}
-			if split.Output, err = s.translateText(d, split.Source); err != nil {
+			if split.Output, err = s.translateText(d, s.readAll(split.Source, split.Regions)); err != nil {
 				return err
 			}
 			if err := job.WriteSplit(name, d, split); err != nil {

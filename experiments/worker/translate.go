@@ -11,6 +11,7 @@ import (
 	"anuvad/engine/tensor"
 	"anuvad/experiments/corpus"
 	"anuvad/experiments/messages"
+	"anuvad/experiments/photo"
 	"anuvad/models/transformer"
 )
 
@@ -29,7 +30,7 @@ func (s *system) searchSettings(beam int) search.Settings {
 	first := slices.Clone(banned)
 	first[subword.End] = true // a sentence never translates to nothing
 	decode := s.recipe.Decode
-	return search.Settings{Beam: cmp.Or(beam, decode.Beam), MaxPieces: min(decode.MaxPieces, s.model.Longest()),
+	return search.Settings{Beam: cmp.Or(beam, decode.Beam), MaxPieces: min(decode.MaxPieces, s.model.longest()),
 		LengthPenalty: decode.LengthPenalty, Start: subword.Start, End: subword.End, Banned: banned, BannedFirst: first}
 }
 
@@ -54,8 +55,7 @@ func (s *system) search(pairs []transformer.Pair, settings search.Settings, batc
 			chosen, prefixes = append(chosen, pairs[i]), append(prefixes, pairs[i].Target)
 		}
 		return s.backend.Run(func(scope *tensor.Scope) {
-			stepper := s.model.Begin(scope, chosen, len(chosen)*settings.Beam*settings.MaxPieces)
-			for j, found := range search.Run(scope, stepper, prefixes, settings) {
+			for j, found := range search.Run(scope, s.model.begin(scope, chosen, settings), prefixes, settings) {
 				results[batches[b][j]] = found
 			}
 		})
@@ -64,7 +64,7 @@ func (s *system) search(pairs []transformer.Pair, settings search.Settings, batc
 
 // parts cuts a source that is too long for the model between words, so that all of it is translated.
 func (s *system) parts(source []int32) (parts [][]int32) {
-	for longest := s.model.Longest(); len(source) > longest; {
+	for longest := s.model.longest(); len(source) > longest; {
 		cut := longest
 		for cut > 0 && !s.vocabulary.StartsWord(source[cut]) {
 			cut--
@@ -75,15 +75,28 @@ func (s *system) parts(source []int32) (parts [][]int32) {
 	return append(parts, source)
 }
 
-// translate gives one translation for each line. A blank line stays blank.
-func (s *system) translate(d corpus.Direction, lines []string, beam, batch int) ([]messages.Translation, error) {
+// readAll reads the lines or, for a captioner, the regions.
+func (s *system) readAll(lines []string, regions []photo.Region) [][]int32 {
+	sources := make([][]int32, max(len(lines), len(regions)))
+	for i := range sources {
+		if s.eye == nil {
+			sources[i] = s.read(lines[i], photo.Region{})
+		} else {
+			sources[i] = s.read("", regions[i])
+		}
+	}
+	return sources
+}
+
+// translate gives one translation for each source, and a blank one for an empty source.
+func (s *system) translate(d corpus.Direction, sources [][]int32, beam, batch int) ([]messages.Translation, error) {
 	var pairs []transformer.Pair
 	var owners []int
-	for i, line := range lines {
-		if strings.TrimSpace(line) == "" {
+	for i, source := range sources {
+		if len(source) == 0 {
 			continue
 		}
-		for _, part := range s.parts(s.encode(line)) {
+		for _, part := range s.parts(source) {
 			pairs, owners = append(pairs, s.pair(d, part, nil)), append(owners, i)
 		}
 	}
@@ -91,7 +104,7 @@ func (s *system) translate(d corpus.Direction, lines []string, beam, batch int) 
 	if err != nil {
 		return nil, err
 	}
-	translations, texts := make([]messages.Translation, len(lines)), make([][]string, len(lines))
+	translations, texts := make([]messages.Translation, len(sources)), make([][]string, len(sources))
 	for j, found := range results {
 		if len(found) == 0 {
 			return nil, errNoOutput
@@ -109,8 +122,8 @@ func (s *system) translate(d corpus.Direction, lines []string, beam, batch int) 
 var errNoOutput = fmt.Errorf("the model's predictions are %w", tensor.ErrNotFinite)
 
 // translateText translates with the recipe's own settings.
-func (s *system) translateText(d corpus.Direction, lines []string) ([]string, error) {
-	translations, err := s.translate(d, lines, 0, 0)
+func (s *system) translateText(d corpus.Direction, sources [][]int32) ([]string, error) {
+	translations, err := s.translate(d, sources, 0, 0)
 	texts := make([]string, len(translations))
 	for i, translation := range translations {
 		texts[i] = translation.Text

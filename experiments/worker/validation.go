@@ -16,19 +16,29 @@ import (
 const sampleCount = 4
 
 type devSet struct {
-	direction  corpus.Direction
-	sources    []string
-	references [][]string
+	direction corpus.Direction
+	run.Split
+	read [][]int32 // each row, as the model takes it
+}
+
+// loadSplit reads a held-out split, which is empty if the run has no such data.
+func loadSplit(resolved recipe.Resolved, name string, d corpus.Direction) (run.Split, error) {
+	set, err := resolved.Load(name, d)
+	split := run.Split{Source: set.Sources(), Regions: set.Regions}
+	if len(set.Rows) > 0 && resolved.Split(name, d)[0].HasReferences() {
+		split.References = set.References()
+	}
+	return split, err
 }
 
 func loadDev(resolved recipe.Resolved) (sets []devSet, err error) {
 	for _, d := range resolved.Directions {
-		set, err := resolved.Load(corpus.Dev, d)
+		set, err := loadSplit(resolved, corpus.Dev, d)
 		if err != nil {
 			return nil, err
 		}
-		if len(set.Rows) > 0 {
-			sets = append(sets, devSet{d, set.Sources(), set.References()})
+		if len(set.Source) > 0 {
+			sets = append(sets, devSet{direction: d, Split: set})
 		}
 	}
 	return sets, nil
@@ -42,13 +52,22 @@ type validator struct {
 }
 
 func newValidator(s *system, sets []devSet) (*validator, error) {
-	v := &validator{sets: sets, examples: &examples{system: s}}
-	for _, set := range sets {
-		for i, source := range set.sources {
-			if !v.examples.add(set.direction, source, set.references[0][i]) {
+	v := &validator{examples: &examples{system: s}}
+	for _, whole := range sets {
+		set := devSet{direction: whole.direction, Split: run.Split{References: make([][]string, len(whole.References))}}
+		for i, source := range s.readAll(whole.Source, whole.Regions) {
+			if s.eye != nil && len(source) == 0 { // a row with no photo says nothing about the weights
+				continue
+			}
+			set.read, set.Source = append(set.read, source), append(set.Source, whole.Source[i])
+			for j, references := range whole.References {
+				set.References[j] = append(set.References[j], references[i])
+			}
+			if !v.examples.add(set.direction, source, whole.References[0][i]) {
 				v.tooLong++
 			}
 		}
+		v.sets = append(v.sets, set)
 	}
 	if len(v.examples.index) == 0 {
 		return nil, errors.New("no dev pair is usable: give the recipe a dev set whose sentences fit model.positions")
@@ -67,23 +86,23 @@ func (v *validator) score() (scores run.Scores, samples []run.Sample, err error)
 	}
 	scores = run.Scores{DevPerplexity: loss.Perplexity(), LossPerChar: loss.Loss / float64(v.examples.characters), BLEU: map[string]float64{}}
 	for _, set := range v.sets {
-		outputs, err := s.translateText(set.direction, set.sources)
+		outputs, err := s.translateText(set.direction, set.read)
 		if err != nil {
 			return scores, nil, err
 		}
-		stats, err := metrics.Scorer{}.Measure(outputs, set.references...)
+		stats, err := metrics.Scorer{}.Measure(outputs, set.References...)
 		if err != nil {
 			return scores, nil, err
 		}
 		scores.BLEU[set.direction.String()] = stats.Score()
 		scores.DevBLEU += stats.Score() / float64(len(v.sets))
 		scores.LengthRatio += stats.BLEUParts().LengthRatio() / float64(len(v.sets))
-		scores.Looping += metrics.CountLoops(outputs, set.references...)
+		scores.Looping += metrics.CountLoops(outputs, set.References...)
 		count := min(max(1, sampleCount/len(v.sets)), len(outputs))
 		for n := range count {
 			i := (2*n + 1) * len(outputs) / (2 * count)
-			samples = append(samples, run.Sample{Direction: set.direction.String(), Source: set.sources[i],
-				Reference: set.references[0][i], Output: outputs[i]})
+			samples = append(samples, run.Sample{Direction: set.direction.String(), Source: set.Source[i],
+				Reference: set.References[0][i], Output: outputs[i]})
 		}
 	}
 	return scores, samples, nil

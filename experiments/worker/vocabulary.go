@@ -64,8 +64,12 @@ func learnVocabulary(resolved recipe.Resolved) ([]byte, error) {
 	var sample []string
 	seen, random := 0, rand.New(rand.NewPCG(0, 0)) // not the run's seed: cells with different seeds share the result
 	for _, source := range resolved.VocabularySources {
-		err := source.Each(source.Direction(), func(row corpus.Row) error {
-			for _, sentence := range []string{row.Source, row.Target} {
+		d, firstSide := source.Direction(), 0
+		if resolved.Model.Captions() { // it reads no text
+			d, firstSide = resolved.Directions[0], 1
+		}
+		err := source.Each(d, func(row corpus.Row) error {
+			for _, sentence := range []string{row.Source, row.Target}[firstSide:] {
 				if seen++; len(sample) < mostVocabularySentences {
 					sample = append(sample, indic.Unify(sentence))
 				} else if place := random.IntN(seen); place < len(sample) {
@@ -90,7 +94,7 @@ func keepSpellings(job *run.Job, dev []devSet) error {
 	_, err := keep(spellingPath(job.Run), func() ([]byte, error) {
 		references := map[string][]string{}
 		for _, set := range dev {
-			references[set.direction.To] = append(references[set.direction.To], set.references[0]...)
+			references[set.direction.To] = append(references[set.direction.To], set.References[0]...)
 		}
 		spellings := map[string]indic.Spelling{}
 		for language, lines := range references {

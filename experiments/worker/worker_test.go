@@ -109,3 +109,38 @@ func TestATrainedRunAnswers(t *testing.T) {
 		}
 	})
 }
+
+func TestASentenceHeldOutInOneLanguageIsLearntInNone(t *testing.T) {
+	const hindiRows, bengaliRows, dev = 200, 40, 10
+	data, files := t.TempDir(), map[string]string{}
+	for i := range hindiRows {
+		files["pm.en-hi.tsv"] += fmt.Sprintf("bus %d\tबस %d\n", i, i)
+		if i < bengaliRows {
+			files["pm.en-bn.tsv"] += fmt.Sprintf("bus %d\tবাস %d\n", i, i)
+		}
+	}
+	for name, text := range files {
+		must(t, os.WriteFile(filepath.Join(data, name), []byte(text), 0o600))
+	}
+	plan, err := recipe.Expand(recipe.Request{Recipe: "scenes", Data: data, Sets: []string{fmt.Sprint("data.hold_out.dev=", dev)}})
+	must(t, err)
+	group, err := run.Create(t.TempDir(), "leak", plan)
+	must(t, err)
+	job, err := run.Claim(group.Dir)
+	must(t, err)
+	defer func() { must(t, job.Finish(run.Stopped, "")) }()
+	s, sets, err := prepare(t.Context(), job, "cpu")
+	must(t, err)
+	defer s.close()
+	all, _, notes, err := s.trainingExamples()
+	must(t, err)
+	for _, x := range all.index {
+		sentence := s.vocabulary.Decode(all.pieces[x.start:][:x.source])
+		if slices.ContainsFunc(sets, func(set devSet) bool { return slices.Contains(set.Source, sentence) }) {
+			t.Errorf("%q is trained on, and is in dev", sentence)
+		}
+	}
+	if len(all.index) < hindiRows+bengaliRows-4*dev || len(notes) == 0 {
+		t.Errorf("%d pairs are left, with the notes %q", len(all.index), notes)
+	}
+}

@@ -78,18 +78,23 @@ func Tolerance(backend tensor.Backend) float64 {
 	return 1e-4
 }
 
-// Agree ends the test unless got is within a relative error of want, by Euclidean norm.
-func Agree(t T, what string, got, want []float32, tolerance float64) {
-	t.Helper()
-	if len(got) != len(want) {
-		t.Fatalf("%s: %d values, want %d", what, len(got), len(want))
-	}
+// RelativeError is by Euclidean norm.
+func RelativeError(got, want []float32) float64 {
 	var difference, size float64
 	for i, value := range want {
 		difference += math.Pow(float64(got[i])-float64(value), 2)
 		size += math.Pow(float64(value), 2)
 	}
-	if relative := math.Sqrt(difference / size); !(relative <= tolerance) {
+	return math.Sqrt(difference / size)
+}
+
+// Agree ends the test unless got is within a relative error of want.
+func Agree(t T, what string, got, want []float32, tolerance float64) {
+	t.Helper()
+	if len(got) != len(want) {
+		t.Fatalf("%s: %d values, want %d", what, len(got), len(want))
+	}
+	if relative := RelativeError(got, want); !(relative <= tolerance) {
 		t.Fatalf("%s: relative error %.3g, want at most %g", what, relative, tolerance)
 	}
 }

@@ -1,0 +1,75 @@
+package worker
+
+import (
+	"anuvad/engine/search"
+	"anuvad/engine/subword"
+	"anuvad/engine/tensor"
+	"anuvad/experiments/recipe"
+	"anuvad/models/captioner"
+	"anuvad/models/transformer"
+)
+
+// network is a model as the training loop and the search see it.
+type network interface {
+	parameters() *tensor.Parameters
+	// longest is the most pieces in a source or a target.
+	longest() int
+	loss(s *tensor.Scope, pairs []transformer.Pair) float64
+	begin(s *tensor.Scope, pairs []transformer.Pair, settings search.Settings) search.Stepper
+}
+
+type translator struct{ *transformer.Model }
+
+func newTranslator(resolved recipe.Resolved, vocabulary int) translator {
+	shape := resolved.Model
+	return translator{transformer.New(transformer.Config{
+		Vocabulary: vocabulary, Positions: shape.Positions, Start: subword.Start, End: subword.End,
+		Layers: shape.Layers, Width: shape.Width, Heads: shape.Heads, FeedForward: shape.FeedForward, Dropout: shape.Dropout,
+		Tags: transformer.Tags{Source: shape.TagsSource(), Target: shape.TagsTarget(), AsTokens: shape.TagStyle == "token",
+			Languages: len(resolved.Languages)},
+	})}
+}
+
+func (t translator) parameters() *tensor.Parameters { return t.Parameters }
+
+func (t translator) longest() int { return t.Longest() }
+
+func (t translator) loss(s *tensor.Scope, pairs []transformer.Pair) float64 { return t.Loss(s, pairs) }
+
+func (t translator) begin(s *tensor.Scope, pairs []transformer.Pair, settings search.Settings) search.Stepper {
+	return t.Begin(s, pairs, len(pairs)*settings.Beam*settings.MaxPieces)
+}
+
+// describer is the captioner. The source of each of its pairs is one number: a place in what its eye has seen.
+type describer struct {
+	*captioner.Model
+	eye       *eye
+	positions int
+}
+
+func newDescriber(shape recipe.Model, vocabulary int, e *eye) describer {
+	return describer{eye: e, positions: shape.Positions, Model: captioner.New(captioner.Config{
+		Vocabulary: vocabulary, Features: e.featureCount(), Fused: e.Fused(), Alpha: e.Alpha, Start: subword.Start, End: subword.End,
+		Layers: shape.Layers, Width: shape.Width, Dropout: shape.Dropout,
+	})}
+}
+
+func (d describer) parameters() *tensor.Parameters { return d.Parameters }
+
+func (d describer) longest() int { return d.positions - 1 }
+
+func (d describer) examples(pairs []transformer.Pair) []captioner.Example {
+	examples := make([]captioner.Example, len(pairs))
+	for i, pair := range pairs {
+		examples[i] = captioner.Example{Features: d.eye.sights[pair.Source[0]].features, Caption: pair.Target}
+	}
+	return examples
+}
+
+func (d describer) loss(s *tensor.Scope, pairs []transformer.Pair) float64 {
+	return d.Loss(s, d.examples(pairs))
+}
+
+func (d describer) begin(s *tensor.Scope, pairs []transformer.Pair, settings search.Settings) search.Stepper {
+	return d.Begin(s, d.examples(pairs), len(pairs)*settings.Beam)
+}
