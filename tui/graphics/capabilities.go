@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -159,6 +160,19 @@ func (c Capabilities) SixelLimits() (size image.Point, colours int) {
 		colours = 255
 	}
 	return size, colours
+}
+
+// MostPictures is how many pictures can show at once, besides those in half blocks.
+func (c Capabilities) MostPictures() int {
+	switch protocol := c.Protocol(); {
+	case protocol == Blocks:
+		return 0
+	case protocol == Kitty:
+		return KittyIDs
+	case c.Tmux != nil:
+		return c.Tmux.MaxPictures
+	}
+	return math.MaxInt
 }
 
 // Dark reports whether the background is dark, as it is taken to be when unknown.

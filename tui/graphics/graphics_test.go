@@ -109,6 +109,14 @@ func TestSixelDecodesToTheSamePicture(t *testing.T) {
 	})
 }
 
+func TestSixelDefinesOnlyTheColoursInUseAndLeavesNoGap(t *testing.T) {
+	picture := noise(2, 1, 1)
+	picture.Pix[0], picture.Pix[1] = 2, 5
+	if defined := regexp.MustCompile(`#\d+;2`).FindAllString(string(EncodeSixel(picture)), -1); strings.Join(defined, "") != "#0;2#1;2" {
+		t.Errorf("it defines %q", defined)
+	}
+}
+
 func TestKittyChunksJoinToTheSamePicture(t *testing.T) {
 	picture := noise(400, 200, 1)
 	plain := string(EncodeKitty(picture, 7, image.Pt(40, 10), false))
