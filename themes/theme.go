@@ -21,6 +21,7 @@ type Theme struct {
 	Good     Style `toml:"good"`     // finished, a gain
 	Warning  Style `toml:"warning"`  // stopped, doubtful
 	Bad      Style `toml:"bad"`      // failed, a loss, NaN
+	Box      Style `toml:"box"`      // a region's outline on a photo, edged with the background colour
 
 	// The words of an output against its reference.
 	Missing Style `toml:"missing"` // in the reference, not in the output

@@ -18,8 +18,9 @@ type app struct {
 	host    *screen.Host
 	tabs    []tab
 	front   int
-	trail   []int // the tabs that esc goes back through
-	help    *help // nil unless it is open
+	trail   []int          // the tabs that esc goes back through
+	help    *help          // nil unless it is open
+	drag    func(x, y int) // nil unless the mouse holds something
 	look    *look
 	display display
 	window  graphics.Window
@@ -80,8 +81,14 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		if msg.Button == tea.MouseLeft {
 			frame := a.frame()
 			a.host.Status = screen.Status{}
-			frame.Click(msg.X, msg.Y)
+			a.drag = frame.Click(msg.X, msg.Y)
 		}
+	case tea.MouseMotionMsg:
+		if a.drag != nil {
+			a.drag(msg.X, msg.Y)
+		}
+	case tea.MouseReleaseMsg:
+		a.drag = nil
 	case tea.MouseWheelMsg:
 		if notches := map[tea.MouseButton]int{tea.MouseWheelUp: -1, tea.MouseWheelDown: 1}[msg.Button]; notches != 0 {
 			a.frame().Wheel(msg.X, msg.Y, notches)

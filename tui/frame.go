@@ -18,8 +18,10 @@ func (a *app) frame() *screen.Frame {
 	if a.drawn != nil {
 		return a.drawn
 	}
+	cell, _ := a.look.terminal.Cell()
 	c := screen.NewCanvas(a.window.Cells.Width, a.window.Cells.Height, screen.Look{
 		Theme: a.look.theme(), Reading: a.look.reading(), Advance: a.painter.Advance, Gloss: a.look.whyNotTypeset() != nil,
+		Cell: cell, MostPictures: a.look.terminal.MostPictures(),
 	})
 	a.drawn = c.Frame()
 	if c.W < leastWidth || c.H < leastHeight {
@@ -49,12 +51,12 @@ func (a *app) frame() *screen.Frame {
 
 func (a *app) drawTabs(bar *screen.Canvas) {
 	theme, x := bar.Theme, 0
-	if bar.W >= 72 {
+	if bar.W >= 96 {
 		x = bar.Text(1, 0, theme.Heading.Over(theme.Accent), "anuvad") + 1
 	}
 	for i, tab := range a.tabs {
 		name, style := " "+tab.name, theme.Muted
-		if bar.W < 56 && i != a.front {
+		if bar.W < 68 && i != a.front {
 			name = ""
 		}
 		button := bar.Sub(x, 0, len(name)+3, 1)

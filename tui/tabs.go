@@ -3,6 +3,7 @@ package tui
 import (
 	"anuvad/tui/compare"
 	"anuvad/tui/curves"
+	"anuvad/tui/regions"
 	"anuvad/tui/runs"
 	"anuvad/tui/screen"
 	"anuvad/tui/table"
@@ -16,5 +17,6 @@ func newTabs(host *screen.Host) []tab {
 		{"Table", table.New(host), screen.OpenTable{}},
 		{"Compare", compare.New(host), screen.OpenCompare{}},
 		{"Translate", translate.New(host), screen.OpenTranslate{}},
+		{"Regions", regions.New(host), screen.OpenRegions{}},
 	}
 }

@@ -29,8 +29,8 @@ type terminal struct {
 // Wrapping is off, so that text which a terminal finds wider than we do cannot spill onto the next row.
 const (
 	enterModes = ansi.SetModeAltScreenSaveCursor + ansi.HideCursor + ansi.ResetModeAutoWrap + ansi.SetModeBracketedPaste +
-		ansi.SetModeMouseNormal + ansi.SetModeMouseExtSgr + ansi.SetModeFocusEvent
-	leaveModes = ansi.ResetModeFocusEvent + ansi.ResetModeMouseExtSgr + ansi.ResetModeMouseNormal +
+		ansi.SetModeMouseButtonEvent + ansi.SetModeMouseExtSgr + ansi.SetModeFocusEvent
+	leaveModes = ansi.ResetModeFocusEvent + ansi.ResetModeMouseExtSgr + ansi.ResetModeMouseButtonEvent +
 		ansi.ResetModeBracketedPaste + ansi.SetModeAutoWrap + ansi.ResetStyle + ansi.EraseEntireScreen + ansi.ShowCursor +
 		ansi.ResetModeAltScreenSaveCursor
 )

@@ -13,6 +13,7 @@ import (
 
 	"anuvad/experiments/indic"
 	"anuvad/experiments/metrics"
+	"anuvad/experiments/photo"
 )
 
 // Comparison is one or more systems' translations of the same sentences.
@@ -27,9 +28,10 @@ type Comparison struct {
 	// Splits and Directions are what else the same runs can be compared on.
 	Splits, Directions []string
 
-	source          *column   // nil when there is none
-	references      []*column // may be empty; words are compared with the first
-	language        string    // that the outputs should be in
+	source          *column        // nil when there is none
+	references      []*column      // may be empty; words are compared with the first
+	regions         []photo.Region // by sentence, or nil
+	language        string         // that the outputs should be in
 	lexicon         *lexicon
 	frequency       []int32 // by word: in the training targets, or failing those in the reference
 	training        *trainingIndex
@@ -69,7 +71,7 @@ func Open(ctx context.Context, request Request) (*Comparison, error) {
 		{"Reading the outputs", func() (err error) { found, err = c.read(request); return err }},
 		{"Scoring", func() error { return c.score(ctx) }},
 		{"Looking for faults", func() error { c.findFaults(); return nil }},
-		{"Reading the training data", func() error { return c.readTraining(ctx, request.Training, found) }},
+		{"Reading the training data", func() error { return c.readTraining(ctx, request, found) }},
 		{"Counting words", func() error { c.countWords(); return nil }},
 	} {
 		if request.Progress != nil {
@@ -143,6 +145,16 @@ func (c *Comparison) Names() []string {
 		names[i] = system.Name
 	}
 	return names
+}
+
+// Runs lists the folders of the systems that are runs.
+func (c *Comparison) Runs() (dirs []string) {
+	for _, system := range c.Systems {
+		if system.isRun {
+			dirs = append(dirs, system.Path)
+		}
+	}
+	return dirs
 }
 
 // target is the text that lengths and word frequencies are taken from.

@@ -24,6 +24,9 @@ const exampleRange = "3, 5-9 or 20+"
 // rareBelow is the frequency from which a word is no longer rare.
 const rareBelow = 5
 
+// PhotoFilter names the filter that keeps the sentences with a photo.
+const PhotoFilter = "photo"
+
 // Filters lists every filter.
 var Filters = []Filter{
 	{"differ", "", "the two outputs are not the same", func(s *Selection, _ string) (test, error) {
@@ -50,6 +53,9 @@ var Filters = []Filter{
 		return func(i int) bool {
 			return slices.ContainsFunc(s.Marks.On(i), func(m Mark) bool { return category == "" || strings.EqualFold(m.Category, category) })
 		}, nil
+	}},
+	{PhotoFilter, "", "the sentence's photo was found", func(s *Selection, _ string) (test, error) {
+		return func(i int) bool { return s.Region(i).Path != "" }, nil
 	}},
 	{"ngram", "words", "the reference has these words in a row", func(s *Selection, value string) (test, error) {
 		words := strings.Fields(value)

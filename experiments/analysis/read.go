@@ -71,6 +71,7 @@ func (c *Comparison) read(request Request) (*inputs, error) {
 			return nil, err
 		}
 	}
+	c.readRegions(in)
 	c.language = cmp.Or(in.direction.To, languageByScript(c.target()))
 	return in, nil
 }

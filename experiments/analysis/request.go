@@ -12,6 +12,8 @@ type Request struct {
 	Training  []string // corpora to use in place of the runs' own
 	Tokenizer string   // what a word is, for BLEU and the summaries; 13a by default
 
+	// SkipTraining leaves the training data unread, for a reader that wants only texts and scores.
+	SkipTraining bool
 	// Progress, if set, is told of each stage as it starts, on the goroutine that called Open.
 	Progress func(stage string)
 }

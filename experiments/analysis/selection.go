@@ -115,15 +115,20 @@ func (s *Selection) Describe() string {
 	if len(s.Sentences) != s.Len() {
 		count = fmt.Sprintf("%d of %s", len(s.Sentences), count)
 	}
+	parts := append([]string{count, s.DescribeOrder()}, s.Filters...)
+	if s.Search != "" {
+		parts = append(parts, "/"+s.Search)
+	}
+	return strings.Join(parts, " · ")
+}
+
+// DescribeOrder says how the sentences are sorted, and by whose scores.
+func (s *Selection) DescribeOrder() string {
 	order := s.Order.Help
 	if s.Order.paired {
 		order = fmt.Sprintf("%s against %s, %s", Letter(s.System), Letter(s.Baseline), order)
 	} else if s.Order.scored && len(s.Systems) > 1 {
 		order = Letter(s.System) + "'s " + order
 	}
-	parts := append([]string{count, order}, s.Filters...)
-	if s.Search != "" {
-		parts = append(parts, "/"+s.Search)
-	}
-	return strings.Join(parts, " · ")
+	return order
 }

@@ -39,16 +39,19 @@ func (c *Comparison) needTraining() error {
 
 // readTraining reads the data that the request names, or else the runs' own. Only the first must be readable: a run
 // folder that was copied to another machine is still worth comparing.
-func (c *Comparison) readTraining(ctx context.Context, paths []string, in *inputs) error {
+func (c *Comparison) readTraining(ctx context.Context, request Request, in *inputs) error {
+	if request.SkipTraining {
+		return nil
+	}
 	var corpora []trainingCorpus
-	for _, path := range paths {
+	for _, path := range request.Training {
 		found, err := c.namedCorpora(path, in.direction)
 		if err != nil {
 			return err
 		}
 		corpora = append(corpora, found...)
 	}
-	if len(paths) > 0 {
+	if len(request.Training) > 0 {
 		return c.indexTraining(ctx, corpora)
 	}
 	corpora, err := runCorpora(in)

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"anuvad/experiments/analysis"
+	"anuvad/tui/gallery"
 	"anuvad/tui/screen"
 )
 
@@ -24,8 +25,9 @@ const (
 
 // Model is the Compare screen.
 type Model struct {
-	host *screen.Host
-	view view
+	host    *screen.Host
+	gallery *gallery.Gallery
+	view    view
 
 	request   analysis.Request
 	following bool               // the request came from Host.Current, and changes with it
@@ -45,7 +47,7 @@ type Model struct {
 
 // New returns the screen with nothing to compare.
 func New(host *screen.Host) *Model {
-	m := &Model{host: host, following: true}
+	m := &Model{host: host, gallery: gallery.New(host), following: true}
 	m.sentences.list = screen.List{Quiet: true, OnOpen: m.openNearest}
 	m.nearest.list = screen.List{Quiet: true}
 	m.summaries.list = screen.List{OnOpen: m.openRow}
@@ -95,6 +97,7 @@ func (m *Model) open(request analysis.Request, from start, failed func(error)) {
 	}
 	m.request, m.comparison, m.failure, m.cancel, m.view = request, nil, nil, nil, sentencesView
 	m.sentences.reset()
+	m.gallery.ForgetFailures()
 	m.summaries.reset()
 	if len(request.Systems) == 0 {
 		return

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"anuvad/experiments/analysis/analysistest"
+	"anuvad/experiments/corpus"
 	"anuvad/experiments/run"
 	"anuvad/experiments/run/runtest"
 	"anuvad/themes"
@@ -215,9 +216,11 @@ func TestRunsChangeDirectionSplitAndPair(t *testing.T) {
 		d.Type(step[1])
 		d.Press("enter")
 	}
-	d.Expect("test en-ml", "▌#7 ")
+	d.Gaze()
+	d.Expect("test en-ml", "▌░░░░░░     #7 ")
 	d.Press("b", "enter", "down", "enter", "y")
-	d.Expect("C against A", "▌#9 ")
+	d.Gaze()
+	d.Expect("C against A", "▌░░░░░░     #9 ")
 	if !strings.Contains(d.Copied, "C  0.0  ?") {
 		t.Errorf("copied %q", d.Copied)
 	}
@@ -236,4 +239,26 @@ func TestAwkwardTextAtAnySize(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestARegionShowsLeftOfItsSentenceAndLeadsToItsPhoto(t *testing.T) {
+	dir := t.TempDir()
+	r := analysistest.Run(t, dir, "text", analysistest.Errors{7: "nothing like it"}, "data.languages=hi")
+	d := drive(t, dir, screen.OpenCompare{Systems: []string{r.Dir}, Direction: "en-hi"})
+	regions, err := r.ReadRegions("dev", corpus.Direction{From: "en", To: "hi"})
+	runtest.Check(t, err)
+	d.Look.MostPictures = 99
+	photos := d.Gaze()
+	if len(photos) < 3 || photos[0].Photo.Boxes[0].Rect != regions[6].Box || photos[1].Photo.Boxes[0].Rect != regions[0].Box {
+		t.Fatalf("%d photos show:\n%s", len(photos), d.Text())
+	}
+	d.Expect("░ #7")
+	if d.Press("v"); d.Opened[0].(screen.OpenRegions).Line != 7 {
+		t.Errorf("opened %+v", d.Opened)
+	}
+
+	runtest.Check(t, os.WriteFile(filepath.Join(r.Dir, "splits", "dev", "en-hi.regions.jsonl"), []byte("{"), 0o644))
+	d.W = 300
+	d.Press("r")
+	d.Expect("nothing like it", "line 1 is damaged")
 }

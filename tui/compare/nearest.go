@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"anuvad/experiments/analysis"
+	"anuvad/tui/passage"
 	"anuvad/tui/screen"
 )
 
@@ -58,7 +59,9 @@ func (m *Model) drawNearest(c *screen.Canvas) {
 	n, theme := &m.nearest, c.Theme
 	c.Rule(0, fmt.Sprintf("Sentence %d of %d", m.sentences.list.Cursor+1, len(m.sentences.selection.Sentences)))
 	room := c.Sub(0, 1, c.W, (c.H-2)*3/5)
-	c = c.Below(1 + min(m.stackOf(c, n.sentence).focus(room, room.H).draw(room, false), room.H))
+	top := m.stackOf(c, n.sentence)
+	top.Focus(top.beside(room), room.H, room.H/2)
+	c = c.Below(1 + min(top.draw(room, false), room.H))
 
 	const title = "Nearest training pairs"
 	c.Rule(0, title)
@@ -82,8 +85,8 @@ func pairStack(c *screen.Canvas, pair analysis.Neighbour) (s stack) {
 	theme := c.Theme
 	s.add(screen.Span{Text: analysis.FormatPercent(pair.Similarity) + "%"}, screen.Plain(theme.Muted, "from"), screen.Plain(theme.Muted, pair.Origin()))
 	if pair.Source.Pieces != nil {
-		s.add(screen.Span{}, screen.Plain(theme.Muted, "source"), spans(theme, pair.Source, theme.Accent))
+		s.add(screen.Span{}, screen.Plain(theme.Muted, "source"), passage.Spans(theme, pair.Source, theme.Accent))
 	}
-	s.add(screen.Span{}, screen.Plain(theme.Muted, "target"), spans(theme, pair.Target, theme.Accent))
+	s.add(screen.Span{}, screen.Plain(theme.Muted, "target"), passage.Spans(theme, pair.Target, theme.Accent))
 	return s
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"anuvad/experiments/analysis"
+	"anuvad/tui/passage"
 	"anuvad/tui/screen"
 )
 
@@ -96,6 +97,9 @@ func (m *Model) sentenceKeys() []screen.Key {
 		screen.Hint("search", m.search, "/"),
 		screen.Hint("filter", m.pickFilter, "f"),
 		screen.Hint("sort", m.pickOrder, "o"))
+	if m.comparison.HasRegions() {
+		keys = append(keys, screen.Bind("see its photo in Regions", m.openRegion, "v"))
+	}
 	return slices.Concat(keys, m.markKeys(), m.pairKeys(), m.inputKeys(), s.list.Keys())
 }
 
@@ -104,13 +108,7 @@ func (m *Model) search() {
 }
 
 func (m *Model) pickOrder() {
-	orders := m.comparison.Orders()
-	var choices []string
-	for _, order := range orders {
-		choices = append(choices, fmt.Sprintf("%-9s%s", order.Name, order.Help))
-	}
-	current := slices.IndexFunc(orders, func(o analysis.Order) bool { return o.Name == m.sentences.selection.Order.Name })
-	m.host.Pick("Sort", choices, current, func(choice int) { m.ask(func(q *analysis.Query) { q.Sort = orders[choice].Name }) })
+	passage.PickOrder(m.host, m.sentences.selection, func(name string) { m.ask(func(q *analysis.Query) { q.Sort = name }) })
 }
 
 // pickFilter turns one filter on or off, leaving the others.
@@ -185,7 +183,18 @@ func (m *Model) drawSentences(c *screen.Canvas) {
 }
 
 func (m *Model) stackOf(c *screen.Canvas, i int) stack {
-	return sentenceStack(c, m.sentences.selection.Sentence(i), m.sentences.query.Marks.On(i))
+	s := sentenceStack(c, m.sentences.selection.Sentence(i), m.sentences.query.Marks.On(i))
+	if region := m.comparison.Region(i); region.Path != "" {
+		s.picture = func(room *screen.Canvas) { m.gallery.Thumbnail(room, region) }
+	}
+	return s
+}
+
+// openRegion shows the photo of the sentence under the cursor.
+func (m *Model) openRegion() {
+	if i, ok := m.sentences.current(); ok {
+		m.host.Open(screen.OpenRegions{Runs: m.comparison.Runs(), Split: m.comparison.Split, Direction: m.comparison.Direction, Line: i + 1})
+	}
 }
 
 func (m *Model) copySentence() {

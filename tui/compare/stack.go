@@ -6,11 +6,15 @@ import (
 
 	"anuvad/experiments/analysis"
 	"anuvad/themes"
+	"anuvad/tui/passage"
 	"anuvad/tui/screen"
 )
 
-// A stack is texts one above the other, with all figures on their left: nothing may stand to the right of Indic text.
-type stack []screen.Sentence
+// A stack is a passage in a list, with its picture on the left if it has one.
+type stack struct {
+	passage.Passage
+	picture func(*screen.Canvas)
+}
 
 // The widths of a stack's left side: the cursor's bar, a figure for the whole stack, and each text's own label.
 const (
@@ -21,7 +25,7 @@ const (
 
 func (s *stack) add(figure screen.Span, label []screen.Span, text []screen.Span) {
 	figure.Text = fmt.Sprintf("%-*s", figureWidth, figure.Text)
-	*s = append(*s, screen.Sentence{Label: append([]screen.Span{figure}, label...), LabelWidth: figureWidth + labelWidth, Spans: text})
+	s.Passage = append(s.Passage, screen.Sentence{Label: append([]screen.Span{figure}, label...), LabelWidth: figureWidth + labelWidth, Spans: text})
 }
 
 // sentenceStack lays out a sentence: the line and the gain on the far left, then tags and marks beneath.
@@ -33,23 +37,23 @@ func sentenceStack(c *screen.Canvas, sentence analysis.Sentence, marks []analysi
 	}
 	add := func(label []screen.Span, text []screen.Span) {
 		var figure screen.Span
-		if len(s) < len(figures) {
-			figure = figures[len(s)]
+		if len(s.Passage) < len(figures) {
+			figure = figures[len(s.Passage)]
 		}
 		s.add(figure, label, text)
 	}
 	if sentence.Source.Pieces != nil {
-		add(screen.Plain(theme.Muted, "source"), spans(theme, sentence.Source, theme.Match))
+		add(screen.Plain(theme.Muted, "source"), passage.Spans(theme, sentence.Source, theme.Match))
 	}
 	for _, reference := range sentence.References {
-		add(screen.Plain(theme.Muted, "ref"), spans(theme, reference, theme.Match))
+		add(screen.Plain(theme.Muted, "ref"), passage.Spans(theme, reference, theme.Match))
 	}
 	for k, output := range sentence.Outputs {
 		label := []screen.Span{letter(c, k)}
 		if output.ChrF != nil {
 			label = append(label, screen.Span{Text: " " + analysis.FormatPercent(*output.ChrF)})
 		}
-		add(label, spans(theme, output.Text, theme.Match))
+		add(label, passage.Spans(theme, output.Text, theme.Match))
 	}
 	if tags := sentence.Tags(); len(tags) > 0 {
 		add(nil, screen.Plain(theme.Muted, strings.Join(tags, " · ")))
@@ -70,76 +74,38 @@ func gainStyle(theme *themes.Theme, gain float64) themes.Style {
 	return theme.Muted
 }
 
-func spans(theme *themes.Theme, text analysis.Text, found themes.Style) []screen.Span {
-	if strings.TrimSpace(text.Text) == "" {
-		return screen.Plain(theme.Muted, "(empty)")
+// pictureSize is the room for a stack's picture, in cells.
+func pictureSize(c *screen.Canvas) (w, h int) {
+	if c.W < 100 {
+		return 10, 3
 	}
-	spans := make([]screen.Span, len(text.Pieces))
-	for i, piece := range text.Pieces {
-		spans[i] = screen.Span{Text: piece.Text, Style: kindStyle(theme, piece.Kind)}
-		if piece.Found {
-			spans[i].Style = found.Over(spans[i].Style)
-		}
-	}
-	return spans
+	return 13, 4
 }
 
-func kindStyle(theme *themes.Theme, kind analysis.Kind) themes.Style {
-	switch kind {
-	case analysis.Missing:
-		return theme.Missing
-	case analysis.Extra:
-		return theme.Extra
-	case analysis.Unique:
-		return theme.Unique
+// beside is the part of a canvas that the texts have.
+func (s stack) beside(c *screen.Canvas) *screen.Canvas {
+	left := barWidth
+	if s.picture != nil {
+		w, _ := pictureSize(c)
+		left += w + 1
 	}
-	return themes.Style{}
+	return c.Sub(left, 0, c.W-left, c.H)
 }
 
-// cut shows no more than that many lines of each text.
-func (s stack) cut(lines int) stack {
-	for i := range s {
-		s[i].MaxLines, s[i].Selected, s[i].Large = lines, false, false
-	}
-	return s
-}
-
-// focus shows the stack as fully as rows allow: large if it takes no more than half of them, then romanised too,
-// then whole, then cut.
-func (s stack) focus(c *screen.Canvas, rows int) stack {
-	s.cut(max(rows, 1))
-	for _, try := range []struct {
-		large bool
-		rows  int
-	}{{true, rows / 2}, {false, rows}} {
-		for i := range s {
-			s[i].Selected, s[i].Large = true, try.large
-		}
-		if s.height(c) <= try.rows {
-			return s
-		}
-	}
-	if s.cut(max(rows, 1)).height(c) <= rows {
-		return s
-	}
-	return s.cut(max(rows/len(s), 1))
-}
-
-func (s stack) height(c *screen.Canvas) (rows int) {
-	inside := c.Sub(barWidth, 0, c.W-barWidth, c.H)
-	for _, sentence := range s {
-		rows += inside.SentenceHeight(sentence)
+func (s stack) height(c *screen.Canvas) int {
+	rows := s.Height(s.beside(c))
+	if _, h := pictureSize(c); s.picture != nil {
+		return max(rows, h)
 	}
 	return rows
 }
 
 // draw marks the cursor with a bar, since a fill would send the stack's pictures again at every move.
-func (s stack) draw(c *screen.Canvas, cursor bool) (rows int) {
-	inside := c.Sub(barWidth, 0, c.W-barWidth, c.H)
-	for _, sentence := range s {
-		if rows < c.H {
-			rows += inside.Sentence(rows, sentence)
-		}
+func (s stack) draw(c *screen.Canvas, cursor bool) int {
+	rows := s.Draw(s.beside(c))
+	if w, h := pictureSize(c); s.picture != nil {
+		s.picture(c.Sub(barWidth, 0, w, h))
+		rows = max(rows, h)
 	}
 	for y := 0; cursor && y < rows; y++ {
 		c.Set(0, y, c.Theme.Accent, '▌')
@@ -157,9 +123,9 @@ func drawStacks(c *screen.Canvas, list *screen.List, length int, build func(i in
 	done := map[int]laidOut{}
 	get := func(i int) laidOut {
 		if _, ok := done[i]; !ok {
-			s := build(i).cut(glanceLines)
-			if i == list.Cursor {
-				s.focus(c, c.H)
+			s := build(i)
+			if s.Cut(glanceLines); i == list.Cursor {
+				s.Focus(s.beside(c), c.H, c.H/2)
 			}
 			done[i] = laidOut{s, s.height(c) + 1}
 		}

@@ -37,6 +37,8 @@ func (m *Member) Symbol() rune { return symbols[m.slot%len(symbols)] }
 // Lineup is the runs on a screen.
 type Lineup struct {
 	Members []*Member
+	// Shuns, if set, says which runs the screen has no use for. They are neither offered nor taken up unasked.
+	Shuns func(run.Status) bool
 
 	host    *screen.Host
 	changed func()
@@ -93,16 +95,26 @@ func (l *Lineup) Update(event screen.Event, preferred func(run.Status) bool) {
 		l.ticks++
 		l.look(l.ticks%idleTicks == 0)
 	case screen.Shown:
-		if slices.ContainsFunc(l.host.Current, func(dir string) bool { return !l.has(dir) }) {
-			l.Set(l.host.Current)
+		current := slices.DeleteFunc(slices.Clone(l.host.Current), func(dir string) bool {
+			return slices.ContainsFunc(l.host.Runs, func(r screen.Run) bool { return r.Dir == dir && l.shuns(r) })
+		})
+		if slices.ContainsFunc(current, func(dir string) bool { return !l.has(dir) }) {
+			l.Set(current)
 		}
 		l.look(true)
 	}
-	if runs := l.host.Runs; len(l.Members) == 0 && len(runs) > 0 {
+	if len(l.Members) > 0 {
+		return
+	}
+	if runs := l.offered(); len(runs) > 0 {
 		newest := slices.IndexFunc(runs, func(r screen.Run) bool { return preferred(r.Status) })
 		l.Set([]string{runs[max(newest, 0)].Dir})
 	}
 }
+
+func (l *Lineup) shuns(r screen.Run) bool { return l.Shuns != nil && l.Shuns(r.Status) }
+
+func (l *Lineup) offered() []screen.Run { return slices.DeleteFunc(slices.Clone(l.host.Runs), l.shuns) }
 
 func (l *Lineup) has(dir string) bool {
 	return slices.ContainsFunc(l.Members, func(m *Member) bool { return m.Dir == dir })
@@ -150,7 +162,7 @@ func (m *Member) read() {
 
 // Pick lets the user tick the members among all runs.
 func (l *Lineup) Pick() {
-	runs := l.host.Runs
+	runs := l.offered()
 	choices := make([]string, len(runs))
 	var ticked []int
 	for i, r := range runs {

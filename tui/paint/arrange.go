@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"image"
 	"slices"
+	"weak"
 
 	"anuvad/tui/graphics"
 	"anuvad/tui/screen"
@@ -15,41 +16,29 @@ type picture struct {
 	patches []*screen.Patch
 }
 
-// pictureKey is the same for pictures that look the same. Holding the photo keeps its address from being reused.
+// pictureKey is the same for pictures that look the same, but for their boxes. It does not keep a photo in memory.
 type pictureKey struct {
 	hash  uint64
-	photo image.Image
+	photo weak.Pointer[image.RGBA]
 }
 
 var seed = maphash.MakeSeed()
 
 // arrange lifts the pictures out of a frame, leaving blank cells, so that the only patches left are terminal text.
 func (p *Painter) arrange(frame *screen.Frame) []picture {
-	protocol := p.Terminal.Protocol()
-	limit, merge := len(frame.Cells), false
-	switch {
-	case protocol == graphics.Kitty:
-		limit = graphics.KittyIDs
-	case protocol == graphics.Sixel && p.Terminal.Tmux != nil:
-		limit, merge = p.Terminal.Tmux.MaxPictures, true
-	}
 	var pictures []picture
-	for at, cell := range frame.Cells {
-		patch := cell.Patch
-		if patch == nil || patch.Rect.Min != image.Pt(at%frame.W, at/frame.W) || !patch.Typeset && patch.Picture == nil {
-			continue
-		}
+	for _, patch := range pictorial(frame) {
 		host := -1
-		if merge && patch.Typeset {
+		if p.sixelInTmux() && patch.Typeset {
 			host = slices.IndexFunc(pictures, func(above picture) bool { return canJoin(above, patch, pictures, frame) })
 		}
 		switch {
 		case host >= 0:
 			pictures[host].rect = pictures[host].rect.Union(patch.Rect)
 			pictures[host].patches = append(pictures[host].patches, patch)
-		case protocol != graphics.Blocks && len(pictures) < limit:
+		case len(pictures) < p.Terminal.MostPictures():
 			pictures = append(pictures, picture{placement{rect: patch.Rect}, []*screen.Patch{patch}})
-		case patch.Picture != nil:
+		case patch.Photo != nil:
 			p.drawInBlocks(patch, frame)
 		default:
 			demote(patch, frame)
@@ -64,12 +53,31 @@ func (p *Painter) arrange(frame *screen.Frame) []picture {
 	return pictures
 }
 
+// pictorial lists the patches that want a picture. Text comes first, since a photo loses less by going without.
+func pictorial(frame *screen.Frame) []*screen.Patch {
+	var lines, photos []*screen.Patch
+	for at, cell := range frame.Cells {
+		switch patch := cell.Patch; {
+		case patch == nil || patch.Rect.Min != image.Pt(at%frame.W, at/frame.W):
+		case patch.Typeset:
+			lines = append(lines, patch)
+		case patch.Photo != nil:
+			photos = append(photos, patch)
+		}
+	}
+	return append(lines, photos...)
+}
+
+func (p *Painter) sixelInTmux() bool {
+	return p.Terminal.Tmux != nil && p.Terminal.Protocol() == graphics.Sixel
+}
+
 // canJoin reports whether a patch can share a picture with those above it: the rectangle round them all must hide
 // nothing else. tmux keeps few pictures, and a screen may have dozens of lines.
 func canJoin(above picture, patch *screen.Patch, all []picture, frame *screen.Frame) bool {
 	const maxRows = 12 // keeps the sequence well under the megabyte that tmux takes
 	union := above.rect.Union(patch.Rect)
-	if above.patches[0].Picture != nil || union.Dy() > maxRows {
+	if above.patches[0].Photo != nil || union.Dy() > maxRows {
 		return false
 	}
 	free := !slices.ContainsFunc(all, func(other picture) bool { return other.rect != above.rect && other.rect.Overlaps(union) })
@@ -101,7 +109,11 @@ func keyOf(picture picture, frame *screen.Frame) pictureKey {
 	if len(picture.patches) > 1 {
 		eachCell(frame, picture.rect, func(cell *screen.Cell, _ image.Point) { maphash.WriteComparable(&hash, cell.Style) })
 	}
-	return pictureKey{hash.Sum64(), picture.patches[0].Picture}
+	if photo := picture.patches[0].Photo; photo != nil {
+		maphash.WriteComparable(&hash, photo.Crop)
+		return pictureKey{hash.Sum64(), weak.Make(photo.Pixels)}
+	}
+	return pictureKey{hash: hash.Sum64()}
 }
 
 // eachCell visits a rectangle's cells, with their places inside it.

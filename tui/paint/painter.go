@@ -35,9 +35,10 @@ type Painter struct {
 	Settings
 
 	shown    *screen.Frame
-	placed   map[placement]bool
+	placed   map[placement]shownPicture
 	styles   map[themes.Style]string
 	pictures pictureCache
+	photos   []reducedPhoto // the longest unused first
 	kitty    kittyStore
 
 	out    bytes.Buffer
@@ -56,7 +57,7 @@ var unknown = image.Pt(-1, -1)
 // Reset takes new settings, and makes the next Paint clear the terminal and paint everything.
 func (p *Painter) Reset(settings Settings) {
 	p.Settings, p.shown, p.placed = settings, nil, nil
-	p.styles, p.pictures = map[themes.Style]string{}, pictureCache{}
+	p.styles, p.pictures, p.photos = map[themes.Style]string{}, pictureCache{}, nil
 	p.kitty.forget()
 }
 
@@ -76,14 +77,18 @@ func (p *Painter) Paint(frame *screen.Frame) []byte {
 	for y := range frame.H {
 		p.paintRow(frame.Row(y), p.shown.Row(y), states[y*frame.W:], y)
 	}
-	placed := make(map[placement]bool, len(pictures))
 	for _, picture := range pictures {
-		placed[picture.placement] = true
-		p.kitty.keep(picture.key)
+		p.kitty.keep(picture.pieceKey(image.Rectangle{Max: picture.rect.Size()}))
+		for _, piece := range p.placed[picture.placement].pieces {
+			p.kitty.keep(piece)
+		}
 	}
+	placed := make(map[placement]shownPicture, len(pictures))
 	for _, picture := range pictures {
-		if !p.placed[picture.placement] {
-			p.send(picture, frame)
+		if p.canKeep(picture) {
+			placed[picture.placement] = p.retouch(picture, p.placed[picture.placement])
+		} else {
+			placed[picture.placement] = p.sendWhole(picture, frame)
 		}
 	}
 	p.shown, p.placed = frame, placed
@@ -120,7 +125,7 @@ func (p *Painter) cellStates(frame *screen.Frame, pictures []picture) []cellStat
 		mark(old.rect, underChangedPicture)
 	}
 	for _, picture := range pictures {
-		if p.placed[picture.placement] {
+		if p.canKeep(picture) {
 			mark(picture.rect, underKeptPicture)
 		}
 	}

@@ -3,8 +3,6 @@ package paint
 import (
 	"bytes"
 	"fmt"
-	"image"
-	"image/color"
 	"strings"
 	"testing"
 
@@ -127,17 +125,5 @@ func TestTmuxGetsFewPicturesAndNoLineIsLost(t *testing.T) {
 		if pictures, text := strings.Count(sent, sixelStart), strings.Count(sent, "बस"); pictures != min(limit, 5) || text != wantText {
 			t.Errorf("with room for %d: %d pictures, and %d lines as text", limit, pictures, text)
 		}
-	}
-}
-
-func TestPhotoInHalfBlocks(t *testing.T) {
-	red, blue := color.RGBA{R: 0xff, A: 0xff}, color.RGBA{B: 0xff, A: 0xff}
-	photo := image.NewPaletted(image.Rect(0, 0, 1, 2), color.Palette{red, blue})
-	photo.Pix[1] = 1
-	c, terminal := screen.NewCanvas(4, 2, screen.Look{Theme: dark}), emulator(4, 2)
-	c.Sub(1, 0, 1, 1).Picture(photo)
-	_, _ = terminal.Write(painter(graphics.Capabilities{}).Paint(c.Frame()))
-	if cell := terminal.CellAt(1, 0); cell.Content != "▀" || graphics.Opaque(cell.Style.Fg) != red || graphics.Opaque(cell.Style.Bg) != blue {
-		t.Errorf("got %+v", cell)
 	}
 }

@@ -3,10 +3,8 @@ package paint
 import (
 	"image"
 	"image/color"
-	"image/color/palette"
+	"image/draw"
 	"slices"
-
-	"golang.org/x/image/draw"
 
 	"anuvad/themes"
 	"anuvad/tui/graphics"
@@ -33,11 +31,11 @@ func (p *Painter) inPixels(cells image.Rectangle) image.Rectangle {
 	return image.Rect(cells.Min.X*cell.X, cells.Min.Y*cell.Y, cells.Max.X*cell.X, cells.Max.Y*cell.Y)
 }
 
-func (p *Painter) render(pic picture, frame *screen.Frame) image.Image {
+func (p *Painter) render(pic picture, frame *screen.Frame) *image.Paletted {
 	first := pic.patches[0]
 	switch {
-	case first.Picture != nil:
-		return p.fitted(first, p.inPixels(pic.rect).Size())
+	case first.Photo != nil:
+		return p.renderPhoto(pic, image.Rectangle{Max: pic.rect.Size()})
 	case len(pic.patches) == 1:
 		return p.setLine(first)
 	}
@@ -87,47 +85,15 @@ func addColour(picture *image.Paletted, colour color.Color) uint8 {
 	return uint8(picture.Palette.Index(colour))
 }
 
-// fitted scales a photo into the middle of its patch, which is drawn at the given size.
-func (p *Painter) fitted(patch *screen.Patch, size image.Point) *image.RGBA {
-	out := image.NewRGBA(image.Rectangle{Max: size})
-	_, bg := p.pixels(patch.Base)
-	draw.Draw(out, out.Rect, image.NewUniform(bg), image.Point{}, draw.Src)
-	photo, room := patch.Picture.Bounds(), p.inPixels(patch.Rect)
-	if photo.Empty() {
-		return out
-	}
-	across, down := float64(photo.Dx())/float64(room.Dx()), float64(photo.Dy())/float64(room.Dy())
-	used := image.Pt(int(float64(size.X)*across/max(across, down)), int(float64(size.Y)*down/max(across, down)))
-	draw.BiLinear.Scale(out, image.Rectangle{Max: used}.Add(size.Sub(used).Div(2)), patch.Picture, photo, draw.Over, nil)
-	return out
-}
-
-// drawInBlocks turns a photo into cells, two pixels to each.
-func (p *Painter) drawInBlocks(patch *screen.Patch, frame *screen.Frame) {
-	key := keyOf(picture{placement{rect: patch.Rect}, []*screen.Patch{patch}}, frame)
-	size := image.Pt(patch.Rect.Dx(), 2*patch.Rect.Dy())
-	pixels := image.NewRGBA(image.Rectangle{Max: size})
-	pixels.Pix = p.pictures.get(key, func() []byte { return p.fitted(patch, size).Pix })
-	eachCell(frame, patch.Rect, func(cell *screen.Cell, at image.Point) {
-		*cell = screen.Cell{Text: "▀", Style: themes.Style{Fg: pixels.RGBAAt(at.X, 2*at.Y), Bg: pixels.RGBAAt(at.X, 2*at.Y+1)}}
-	})
-}
-
 // forSixel brings a picture within the terminal's limits of size and colours.
-func (p *Painter) forSixel(picture image.Image) *image.Paletted {
+func (p *Painter) forSixel(picture *image.Paletted) *image.Paletted {
 	size, colours := p.Terminal.SixelLimits()
-	bounds := picture.Bounds().Intersect(image.Rectangle{Max: size})
-	line, isText := picture.(*image.Paletted)
-	if isText && len(line.Palette) <= colours {
-		return line.SubImage(bounds).(*image.Paletted)
+	bounds := picture.Rect.Intersect(image.Rectangle{Max: size})
+	if len(picture.Palette) <= colours {
+		return picture.SubImage(bounds).(*image.Paletted)
 	}
-	if isText {
-		reduced := image.NewPaletted(bounds, spread(line.Palette, colours))
-		draw.Draw(reduced, bounds, line, image.Point{}, draw.Src)
-		return reduced
-	}
-	reduced := image.NewPaletted(bounds, spread(append(color.Palette{picture.At(0, 0)}, palette.WebSafe...), colours))
-	draw.FloydSteinberg.Draw(reduced, bounds, picture, image.Point{})
+	reduced := image.NewPaletted(bounds, spread(picture.Palette, colours))
+	draw.Draw(reduced, bounds, picture, bounds.Min, draw.Src)
 	return reduced
 }
 

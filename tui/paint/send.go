@@ -1,6 +1,7 @@
 package paint
 
 import (
+	"image"
 	"slices"
 	"strings"
 
@@ -9,23 +10,30 @@ import (
 	"anuvad/tui/screen"
 )
 
-// send paints a picture over its blank cells.
-func (p *Painter) send(pic picture, frame *screen.Frame) {
+// sendWhole paints a picture over its blank cells.
+func (p *Painter) sendWhole(pic picture, frame *screen.Frame) shownPicture {
+	key := pic.pieceKey(image.Rectangle{Max: pic.rect.Size()})
+	p.send(key, pic.rect, pic.patches[0].Base, func() *image.Paletted { return p.render(pic, frame) })
+	return shownPicture{pic.boxes(), []pictureKey{key}}
+}
+
+// send paints some cells with the picture that has a key. It is rendered only if the key is new.
+func (p *Painter) send(key pictureKey, cells image.Rectangle, base themes.Style, render func() *image.Paletted) {
 	if p.Terminal.Protocol() == graphics.Sixel {
-		p.moveTo(pic.rect.Min.X, pic.rect.Min.Y)
-		p.out.Write(p.pictures.get(pic.key, func() []byte { return graphics.EncodeSixel(p.forSixel(p.render(pic, frame))) }))
+		p.moveTo(cells.Min.X, cells.Min.Y)
+		p.out.Write(p.pictures.get(key, func() []byte { return graphics.EncodeSixel(p.forSixel(render())) }))
 		p.cursor = unknown
 		return
 	}
-	id, stored := p.kitty.id(pic.key)
+	id, stored := p.kitty.id(key)
 	if !stored {
-		p.out.Write(graphics.EncodeKitty(p.render(pic, frame), id, pic.rect.Size(), p.Terminal.Tmux != nil))
+		p.out.Write(graphics.EncodeKitty(render(), id, cells.Size(), p.Terminal.Tmux != nil))
 	}
-	for row := range pic.rect.Dy() {
-		p.moveTo(pic.rect.Min.X, pic.rect.Min.Y+row)
-		_, bg := p.pixels(pic.patches[0].Base)
+	for row := range cells.Dy() {
+		p.moveTo(cells.Min.X, cells.Min.Y+row)
+		_, bg := p.pixels(base)
 		p.setPen(themes.Style{Bg: bg})
-		p.out.WriteString(graphics.KittyPlaceholders(id, row, pic.rect.Dx()))
+		p.out.WriteString(graphics.KittyPlaceholders(id, row, cells.Dx()))
 		p.cursor, p.pen = unknown, ""
 	}
 }

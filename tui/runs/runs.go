@@ -82,7 +82,7 @@ func (m *Model) Keys() []screen.Key {
 	return slices.Concat([]screen.Key{
 		screen.Hint("curves", m.openCurves, "enter"),
 		screen.Hint("table", m.openTable, "t"),
-		screen.Hint("translate", func() { m.host.Open(screen.OpenTranslate{Runs: m.chosenDirs()}) }, "i"),
+		m.tryKey(),
 		stop, resume,
 	}, keys, []screen.Key{
 		screen.Hint("mark", m.toggleMark, "space"),
@@ -141,6 +141,14 @@ func (m *Model) chosenDirs() []string {
 		dirs = append(dirs, r.Dir)
 	}
 	return dirs
+}
+
+// tryKey leads to where the chosen runs can be tried out.
+func (m *Model) tryKey() screen.Key {
+	if slices.ContainsFunc(m.chosen(), func(r screen.Run) bool { return !r.Status.Captions }) {
+		return screen.Hint("translate", func() { m.host.Open(screen.OpenTranslate{Runs: m.chosenDirs()}) }, "i")
+	}
+	return screen.Hint("caption", func() { m.host.Open(screen.OpenRegions{Runs: m.chosenDirs()}) }, "i")
 }
 
 // point tells the other screens what to start from.

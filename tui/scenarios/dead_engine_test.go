@@ -25,7 +25,7 @@ func deadEngine(u *user) {
 	term.Type(" bus")
 	term.Press("enter")
 	term.Expect("a red bus", "waiting for the engine")
-	term.Press("tab")
+	term.Press("tab", "tab")
 	term.ExpectMatch(`model.*finished`)
 	u.quit(term)
 }

@@ -24,6 +24,7 @@ var scenarios = []struct {
 	{"DeadEngine", deadEngine},
 	{"Reading", reading},
 	{"Habits", habits},
+	{"Regions", regions},
 	{"HostileText", hostileText},
 }
 

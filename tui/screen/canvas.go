@@ -27,13 +27,13 @@ type Patch struct {
 	Base    themes.Style    // what it is drawn on
 	Spans   []Span          // printable, in whole clusters, with styles already laid over Base
 	Typeset bool            // Spans go as a picture, not as terminal text
-	Picture image.Image     // instead of Spans
+	Photo   *Photo          // instead of Spans
 }
 
 // area is a place that answers the mouse.
 type area struct {
 	rect  image.Rectangle
-	click func(x, y int)
+	click func(x, y int) (drag func(x, y int))
 	wheel func(rows int)
 }
 
@@ -45,6 +45,10 @@ type Look struct {
 	Advance func(text string, rows int) float64
 	// Gloss puts the romanised form beneath a selected sentence that shows as terminal text.
 	Gloss bool
+	// Cell is the size of a cell in pixels, if it is known.
+	Cell image.Point
+	// MostPictures is how many pictures the terminal shows at once. Photos beyond those go in half blocks.
+	MostPictures int
 }
 
 // Canvas is a rectangle of a frame, with (0, 0) at its top left. Whatever falls outside it is dropped.
@@ -109,15 +113,15 @@ func (c *Canvas) Rule(y int, title string) {
 	}
 }
 
-// Picture fits an image into the canvas, keeping its shape. It is sent again only when another image value is given,
-// so keep the pointer and never change its pixels.
-func (c *Canvas) Picture(picture image.Image) {
-	c.cover(0, 0, c.W, c.H, &Patch{Picture: picture})
-}
-
 // OnClick calls do with the cell, relative to this canvas, that is clicked. Areas drawn later lie on top.
 func (c *Canvas) OnClick(do func(x, y int)) {
-	c.frame.areas = append(c.frame.areas, area{rect: c.bounds(), click: do})
+	c.OnDrag(func(x, y int) func(x, y int) { do(x, y); return nil })
+}
+
+// OnDrag is OnClick, and the function that grab returns is given each cell that the mouse then moves to while its
+// button is held, on this canvas or off it.
+func (c *Canvas) OnDrag(grab func(x, y int) (drag func(x, y int))) {
+	c.frame.areas = append(c.frame.areas, area{rect: c.bounds(), click: grab})
 }
 
 // OnWheel calls do with 1 for each notch down over this canvas, and -1 for each notch up.
@@ -167,15 +171,17 @@ func (f *Frame) remove(patch *Patch) {
 // Row returns the cells of row y.
 func (f *Frame) Row(y int) []Cell { return f.Cells[y*f.W : (y+1)*f.W] }
 
-// Click gives a click to the topmost area under it.
-func (f *Frame) Click(x, y int) {
-	at := image.Pt(x, y)
+// Click gives a click to the topmost area under it. It returns what to tell of the mouse's moves until it is let go.
+func (f *Frame) Click(x, y int) (drag func(x, y int)) {
 	for _, area := range slices.Backward(f.areas) {
-		if area.click != nil && at.In(area.rect) {
-			area.click(x-area.rect.Min.X, y-area.rect.Min.Y)
-			return
+		if corner := area.rect.Min; area.click != nil && image.Pt(x, y).In(area.rect) {
+			if drag := area.click(x-corner.X, y-corner.Y); drag != nil {
+				return func(x, y int) { drag(x-corner.X, y-corner.Y) }
+			}
+			break
 		}
 	}
+	return nil
 }
 
 // Wheel gives a turn of the wheel to the topmost area under it.

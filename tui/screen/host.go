@@ -65,7 +65,7 @@ func (h *Host) After(delay time.Duration, do func()) {
 	h.request(Request{Delay: delay, Work: func() func() { return do }})
 }
 
-// Open goes to the screen that takes this request: an OpenRuns, OpenCurves, OpenTranslate, OpenTable or OpenCompare.
+// Open goes to the screen that takes this request, such as an OpenCurves.
 func (h *Host) Open(request Event) { h.request(Request{Open: request}) }
 
 // Back returns to the screen before this one, as esc does when a screen's table does not claim it.

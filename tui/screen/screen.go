@@ -26,7 +26,7 @@ type Typist interface {
 	Focus() *Input
 }
 
-// Key is a row of a key table. A screen's keys come before the workbench's own, which are 1 to 5, tab, shift+tab,
+// Key is a row of a key table. A screen's keys come before the workbench's own, which are 1 to 6, tab, shift+tab,
 // esc (back), q, ?, T, R, f1, ctrl+t, ctrl+r, ctrl+l, ctrl+z and ctrl+c.
 type Key struct {
 	Keys []string // as Bubble Tea names them: "j", "G", "enter", "space", "ctrl+d", "pgdown"; the first is shown
@@ -93,6 +93,14 @@ type OpenCompare struct {
 	Training, Filters            []string
 	Sort, Search                 string
 	Baseline, System             string
+}
+
+// OpenRegions shows these run folders' captions or translations with their photos. Split, Direction ("en-hi") and
+// Line, counted from 1, are optional.
+type OpenRegions struct {
+	Runs             []string
+	Split, Direction string
+	Line             int
 }
 
 // Run is what the shared list knows about a run.

@@ -26,6 +26,10 @@ const (
 
 // Draw draws the input, an answer from each model, and the details of the one in focus.
 func (m *Model) Draw(c *screen.Canvas) {
+	if len(m.translators) == 0 && len(m.lineup.Members)+len(m.host.Runs) > 0 {
+		c.Notice("No run here translates", "A captioner reads photos, not sentences: press 6 to try one on Regions.", "Choose or start a run that translates on the Runs screen.")
+		return
+	}
 	if m.lineup.DrawEmpty(c, "A run translates here as soon as it has a checkpoint, even while it trains.") {
 		return
 	}

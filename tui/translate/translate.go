@@ -53,6 +53,7 @@ func New(host *screen.Host) *Model {
 	m.engine = client.New("")
 	m.ctx, m.cancel = context.WithCancel(context.Background())
 	m.lineup = lineup.New(host, m.follow)
+	m.lineup.Shuns = func(s run.Status) bool { return s.Captions }
 	m.input.OnChange = func(text string) {
 		m.history.stopRecalling()
 		m.setText(text)
@@ -109,6 +110,9 @@ func (m *Model) follow() {
 	}
 	m.translators = nil
 	for _, member := range m.lineup.Members {
+		if member.Status.Captions { // asked for by name
+			continue
+		}
 		if m.known[member] == nil {
 			m.known[member] = &translator{Member: member}
 		}

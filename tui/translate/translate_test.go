@@ -176,3 +176,23 @@ func TestAnyKeysAtAnySizeEndWithTheAnswerToThePresentText(t *testing.T) {
 		}
 	})
 }
+
+func TestCaptionersAreNeitherOfferedNorAsked(t *testing.T) {
+	dir := t.TempDir()
+	train(t, runtest.Create(t, dir, "reader", "scenes").Runs[0].Run, 1, 10)
+	seer := train(t, runtest.Create(t, dir, "seer", "caption", "data.languages=hi").Runs[0].Run, 1, 10)
+	d, _, engine := open(t, seer)
+	if d.Send(screen.Tick{}); len(engine.requests) > 0 {
+		t.Errorf("asked %+v", engine.requests)
+	}
+	d.Expect("press 6")
+
+	d, _, _ = open(t)
+	runs, err := run.List(dir)
+	runtest.Check(t, err)
+	d.Host.Runs, d.Host.Current = runs, []string{seer.Dir}
+	d.Send(screen.Shown{})
+	d.Press("ctrl+o")
+	d.Expect("reader")
+	d.Reject("seer")
+}

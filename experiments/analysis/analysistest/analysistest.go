@@ -44,7 +44,9 @@ func Finish(t testing.TB, r run.Run, errors Errors) {
 			for line, text := range errors {
 				output[line-1] = text
 			}
-			runtest.Check(t, r.WriteSplit(split, direction, run.Split{Source: set.Sources(), References: set.References(), Output: output}))
+			written := run.Split{Source: set.Sources(), References: set.References(), Output: output}
+			written.Regions = resolved.Split(split, direction)[0].Regions(set.Rows)
+			runtest.Check(t, r.WriteSplit(split, direction, written))
 		}
 	}
 }

@@ -2,6 +2,8 @@
 package screentest
 
 import (
+	"image"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -65,6 +67,26 @@ func (d *Driver) Click(x, y int) {
 	d.settle()
 }
 
+// Drag presses the mouse on one cell and moves it to another.
+func (d *Driver) Drag(from, to image.Point) {
+	d.Frame().Click(from.X, from.Y)(to.X, to.Y)
+	d.settle()
+}
+
+// Gaze draws the screen until it asks for nothing more, as one with photos does, and returns the photos on it.
+func (d *Driver) Gaze() (photos []*screen.Patch) {
+	frame := d.Frame()
+	for d.settle() {
+		frame = d.Frame()
+	}
+	for _, cell := range frame.Cells {
+		if cell.Patch != nil && cell.Patch.Photo != nil && !slices.Contains(photos, cell.Patch) {
+			photos = append(photos, cell.Patch)
+		}
+	}
+	return photos
+}
+
 // Wait lets every delay that is pending pass.
 func (d *Driver) Wait() {
 	delayed := d.delayed
@@ -75,8 +97,9 @@ func (d *Driver) Wait() {
 	d.settle()
 }
 
-func (d *Driver) settle() {
+func (d *Driver) settle() (asked bool) {
 	for requests := d.Host.TakeRequests(); len(requests) > 0; requests = d.Host.TakeRequests() {
+		asked = true
 		for _, request := range requests {
 			switch {
 			case request.Delay > 0:
@@ -92,6 +115,7 @@ func (d *Driver) settle() {
 			}
 		}
 	}
+	return asked
 }
 
 // Frame draws the screen, and its dialog if one is open.
@@ -129,7 +153,7 @@ func (d *Driver) check(texts []string, wanted bool, complaint string) {
 	}
 }
 
-// Text is a frame without its styles: a line for each row, with no spaces at the end.
+// Text is a frame without its styles: a line for each row, with no spaces at the end. Photos are shaded.
 func Text(frame *screen.Frame) string {
 	var all strings.Builder
 	for y := range frame.H {
@@ -138,6 +162,8 @@ func Text(frame *screen.Frame) string {
 			switch patch := cell.Patch; {
 			case patch == nil:
 				row.WriteString(cell.Text)
+			case patch.Photo != nil:
+				row.WriteString("░")
 			case patch.Rect.Min.X == x && patch.Rect.Min.Y == y:
 				for _, span := range patch.Spans {
 					row.WriteString(span.Text)
