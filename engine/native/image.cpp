@@ -17,9 +17,9 @@ c10::IValue both(int64_t size) { return std::vector<int64_t>{size, size}; }
 
 } // namespace
 
-char *anuvad_pack_convolution(void **out, void *weight, int stride, int padding) {
+char *anuvad_pack_convolution(void **out, void *input, void *weight, int stride, int padding) {
   return guarded([&] {
-    *out = call("mkldnn::_reorder_convolution_weight", "", {of(weight), both(padding), both(stride), both(1), 1, std::nullopt});
+    *out = call("mkldnn::_reorder_convolution_weight", "", {of(weight), both(padding), both(stride), both(1), 1, of(input).sizes()});
   });
 }
 

@@ -7,9 +7,9 @@ import "unsafe"
 
 // These return a new handle, which the caller must free.
 
-// PackConvolution lays a weight out as oneDNN reads it.
-func PackConvolution(weight Tensor, stride, padding int) (out Tensor, err error) {
-	err = Error(unsafe.Pointer(C.anuvad_pack_convolution(&out, weight, C.int(stride), C.int(padding))))
+// PackConvolution lays a weight out as oneDNN reads it for inputs of this size.
+func PackConvolution(input, weight Tensor, stride, padding int) (out Tensor, err error) {
+	err = Error(unsafe.Pointer(C.anuvad_pack_convolution(&out, input, weight, C.int(stride), C.int(padding))))
 	return out, err
 }
 

@@ -3,24 +3,27 @@
 package tensor
 
 import (
+	"slices"
+
 	lib "github.com/sugarme/gotch/libtch"
 
 	"anuvad/engine/native"
 )
 
-// filters returns a convolution's weight as oneDNN reads it.
-func (s *Scope) filters(c Convolution) native.Tensor {
-	p := &c.Weight.packed
+// filters returns a convolution's weight as oneDNN reads it. That layout depends on the size of the images, and converting
+// one to another takes longer than the convolution.
+func (s *Scope) filters(c Convolution, images Tensor) Tensor {
+	p, shape := &c.Weight.packed, images.Shape()
 	p.Lock()
 	defer p.Unlock()
-	if p.filters == nil || p.version != c.Weight.set.version {
+	if p.filters == nil || p.version != c.Weight.set.version || !slices.Equal(p.images, shape) {
 		p.free()
 		s.Within(func() {
-			packed := s.adopt(native.PackConvolution(s.leaf(c.Weight).factor().channelsFirst().pointer(), c.Stride, c.padding()))
-			p.filters, p.version = lib.AtShallowClone(packed.handle), c.Weight.set.version
+			packed := s.adopt(native.PackConvolution(images.pointer(), c.weight(s).pointer(), c.Stride, c.padding()))
+			p.filters, p.version, p.images = lib.AtShallowClone(packed.handle), c.Weight.set.version, shape
 		})
 	}
-	return native.Tensor(p.filters)
+	return s.own(lib.AtShallowClone(p.filters)) // another thread may replace it
 }
 
 func (p *packing) free() {
@@ -33,6 +36,6 @@ func (fused) convolve(x Tensor, c Convolution, onto Tensor, relu bool) Tensor {
 	if onto.handle != nil {
 		onto = onto.channelsFirst()
 	}
-	bias := s.leaf(c.Bias).factor()
-	return s.adopt(native.Convolve(x.channelsFirst().pointer(), s.filters(c), bias.pointer(), onto.pointer(), c.Stride, c.padding(), flag(relu))).channelsLast()
+	x, bias := x.channelsFirst(), s.leaf(c.Bias).factor()
+	return s.adopt(native.Convolve(x.pointer(), s.filters(c, x).pointer(), bias.pointer(), onto.pointer(), c.Stride, c.padding(), flag(relu))).channelsLast()
 }

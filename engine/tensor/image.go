@@ -16,7 +16,7 @@ const uint8Kind kind = 0
 // Shades says how bytes of red, green and blue become numbers: (byte - Mean) / Spread.
 type Shades struct{ Mean, Spread [3]float32 }
 
-// Picture resizes a picture as Pillow's bilinear filter does, and returns it as one image.
+// Picture resizes a picture with torchvision's antialiased bilinear filter, and returns it as one image.
 func (s *Scope) Picture(picture *image.RGBA, size image.Point, shades Shades) Tensor {
 	return s.Only(func() Tensor {
 		from := picture.Rect.Size()
@@ -48,13 +48,24 @@ func (t Tensor) channelsFirst() Tensor { return t.permute(0, 3, 1, 2) }
 
 func (t Tensor) channelsLast() Tensor { return t.permute(0, 2, 3, 1) }
 
-// Convolution has a weight of [outputs, side, side, inputs], and pads by half its side.
+// Convolution has a weight of [outputs, side, side, inputs], or a linear layer's, and pads by half its side.
 type Convolution struct {
 	Affine
 	Stride int
 }
 
-func (c Convolution) padding() int { return c.Weight.Shape[1] / 2 }
+func (c Convolution) side() int {
+	if len(c.Weight.Shape) == 2 {
+		return 1
+	}
+	return c.Weight.Shape[1]
+}
+
+func (c Convolution) padding() int { return c.side() / 2 }
+
+func (c Convolution) weight(s *Scope) Tensor {
+	return s.leaf(c.Weight).factor().reshape(c.Weight.Shape[0], c.side(), c.side(), -1).channelsFirst()
+}
 
 // Convolve returns the convolution of images.
 func (t Tensor) Convolve(c Convolution) Tensor { return t.scope.ops.convolve(t, c, Tensor{}, false) }
@@ -67,7 +78,7 @@ func (t Tensor) ConvolveOnto(c Convolution, sum Tensor) { t.scope.ops.convolve(t
 
 func (plain) convolve(x Tensor, c Convolution, onto Tensor, relu bool) Tensor {
 	s := x.scope
-	x, weight, bias := x.channelsFirst(), s.leaf(c.Weight).factor().channelsFirst(), s.leaf(c.Bias).factor()
+	x, weight, bias := x.channelsFirst(), c.weight(s), s.leaf(c.Bias).factor()
 	result := s.call(func(out *lib.Ctensor) {
 		lib.AtgConv2d(out, x.handle, weight.handle, bias.handle, square(c.Stride), 2, square(c.padding()), 2, square(1), 2, 1)
 	}).channelsLast()
@@ -92,6 +103,12 @@ func (t Tensor) MaxPool() Tensor {
 
 // Cells returns images as activations, [count*height*width, channels].
 func (t Tensor) Cells() Tensor { return t.reshape(-1, t.Shape()[3]).as(float32Kind) }
+
+// Dense is Linear for a frozen layer and many rows. As a convolution it runs in oneDNN, which on AMD's processors is three
+// times as fast as the MKL behind libtorch's products.
+func (t Tensor) Dense(layer Affine, relu bool) Tensor {
+	return t.scope.ops.convolve(t.factor().reshape(1, 1, -1, layer.Weight.Shape[1]), Convolution{layer, 1}, Tensor{}, relu).Cells()
+}
 
 // AttendAll is attention in which every one of the queries t sees every key. It is for long sequences, and not for training.
 func (t Tensor) AttendAll(keys, values Tensor, heads int) Tensor {

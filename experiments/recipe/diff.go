@@ -19,6 +19,9 @@ func (r Resolved) Values() []Value {
 	for _, source := range r.Sources {
 		key := fmt.Sprintf("data.%s.%s.%s", source.Corpus, source.Split, strings.Join(source.Languages, "-"))
 		text := joinFilled([]string{source.Checksum[:min(len(source.Checksum), 15)], strings.Join(source.Files, " ")}, " ")
+		if len(source.Images) > 0 {
+			text += ", photos in " + strings.Join(source.Images, " ")
+		}
 		if source.Weight != 0 && source.Weight != 1 {
 			text = fmt.Sprintf("weight %v, %s", source.Weight, text)
 		}

@@ -219,3 +219,24 @@ func TestRealData(t *testing.T) {
 	plan = expand(t, "vg-two-phase", data+"/vg/hvg", "data.corpora.iitb.path="+data+"/flickr8k")
 	equal(t, "vg-two-phase", []int{plan.Runs[0].TrainPairs - plan.Runs[1].TrainPairs, plan.Runs[0].DevPairs}, []int{8090, 998})
 }
+
+func TestACaptionerNeedsPhotosWhichMayMove(t *testing.T) {
+	data, here, there := t.TempDir(), t.TempDir(), t.TempDir()
+	const rows = "7\t1\t2\t3\t4\ta ball\tगेंद\n8\t5\t6\t7\t8\ta box\tडिब्बा\n"
+	for path, text := range map[string]string{data + "/train.txt": rows, data + "/dev.txt": rows, here + "/8.JPG": ""} {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for data, want := range map[string]string{data: "--set data.images=DIR", wat(t, "hi"): "has only text"} {
+		if _, err := Expand(Request{Recipe: "caption", Data: data}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	run := expand(t, "caption", data, "data.images="+here).Runs[0]
+	equal(t, "pairs", run.TrainPairs, 1)
+	moved, err := run.Amend([]string{"data.images=" + there}, nil)
+	if differences := Diff(run.Resolved, moved); err != nil || len(differences) != 2 || !strings.HasSuffix(differences[0].B, there) {
+		t.Errorf("got %v, %v", differences, err)
+	}
+}

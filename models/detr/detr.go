@@ -81,8 +81,10 @@ func Open(folder string, backend tensor.Backend) (*Model, error) {
 	defer file.Close()
 	p := layers.NewPretrained(file)
 	m.declare(p)
-	m.parameters, err = p.Load(backend)
-	return m, err
+	if m.parameters, err = p.Load(backend); err != nil {
+		return nil, err
+	}
+	return m, nil
 }
 
 // Close frees the weights.
@@ -117,12 +119,12 @@ func (m *Model) declare(p *layers.Pretrained) {
 
 // apply lets x attend to values. Places are added to the queries and the keys only.
 func (a attention) apply(x, places, keys, values tensor.Tensor) tensor.Tensor {
-	attended := x.Add(places).Linear(a.query).AttendAll(keys.Linear(a.key), values.Linear(a.value), a.heads)
-	return x.Add(attended.Linear(a.out)).LayerNorm(a.norm)
+	attended := x.Add(places).Dense(a.query, false).AttendAll(keys.Dense(a.key, false), values.Dense(a.value, false), a.heads)
+	return x.Add(attended.Dense(a.out, false)).LayerNorm(a.norm)
 }
 
 func (l layer) feedForward(x tensor.Tensor) tensor.Tensor {
-	return x.Add(x.Linear(l.in).ReluDropout(0).Linear(l.out)).LayerNorm(l.norm)
+	return x.Add(x.Dense(l.in, true).Dense(l.out, false)).LayerNorm(l.norm)
 }
 
 // predict returns each query's class logits, and the logits of its box's centre and size.
@@ -144,5 +146,5 @@ func (m *Model) predict(s *tensor.Scope, picture tensor.Tensor) (classes, boxes 
 		})
 	}
 	x = x.LayerNorm(m.norm)
-	return x.Linear(m.classes).Floats(), x.Linear(m.boxes[0]).ReluDropout(0).Linear(m.boxes[1]).ReluDropout(0).Linear(m.boxes[2]).Floats()
+	return x.Dense(m.classes, false).Floats(), x.Dense(m.boxes[0], true).Dense(m.boxes[1], true).Dense(m.boxes[2], false).Floats()
 }

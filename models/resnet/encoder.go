@@ -71,8 +71,10 @@ func Open(folder string, backend tensor.Backend) (*Encoder, error) {
 	}
 	family.Stem, family.StemNorm = named("embedder.embedder")
 	e := &Encoder{Network: Declare(p, family, 4), shades: config.Shades()}
-	e.Parameters, err = p.Load(backend)
-	return e, err
+	if e.Parameters, err = p.Load(backend); err != nil {
+		return nil, err
+	}
+	return e, nil
 }
 
 // Encode resizes a whole picture to a square, without cropping, and returns its last map.
