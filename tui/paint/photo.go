@@ -13,9 +13,6 @@ import (
 	"anuvad/tui/screen"
 )
 
-// inkColours is how much of a photo's palette is kept for its margin and its boxes.
-const inkColours = 12
-
 // reducedPhoto is a photo as it is sent, but for its boxes.
 type reducedPhoto struct {
 	key    pictureKey
@@ -43,12 +40,21 @@ func (p *Painter) reduced(pic picture) *image.Paletted {
 		photo = p.photos[i]
 		p.photos = slices.Delete(p.photos, i, i+1)
 	} else {
-		_, colours := p.Terminal.SixelLimits()
 		pixels := scaled(pic.patches[0].Photo, p.place(pic.patches[0]).Size())
-		photo = reducedPhoto{pic.key, graphics.Reduce(pixels, max(colours-inkColours, colours*3/4))}
+		photo = reducedPhoto{pic.key, graphics.Reduce(pixels, p.photoColours())}
 	}
 	p.photos = append(p.photos[max(len(p.photos)+1-remembered, 0):], photo)
 	return photo.pixels
+}
+
+// photoColours is the size of a photo's palette, which leaves room for its margin and its boxes.
+func (p *Painter) photoColours() int {
+	const kept = 12
+	if p.Terminal.Protocol() == graphics.Kitty {
+		return 128 // unlike sixel, PNG pays for each bit of a pixel's index
+	}
+	_, colours := p.Terminal.SixelLimits()
+	return max(colours-kept, colours*3/4)
 }
 
 // renderPhoto draws some of a photo's cells, counted from its top left.
