@@ -82,7 +82,7 @@ func (m *Model) drawNothing(c *screen.Canvas) {
 	}
 }
 
-const wherePhotosGo = "Photos are found by image id, as ID.jpg in a folder called images beside the data."
+const wherePhotosGo = "Photos go by image id, as ID.jpg, in the recipe's data.images or else in a folder called images beside the data."
 
 // drawHeading says what is on show, and returns the canvas below.
 func (m *Model) drawHeading(c *screen.Canvas) *screen.Canvas {
@@ -102,7 +102,7 @@ func (m *Model) drawHeading(c *screen.Canvas) *screen.Canvas {
 
 func (m *Model) drawMissing(c *screen.Canvas, region photo.Region, err error) {
 	if region.Path == "" {
-		c.Notice("No photo", err.Error(), wherePhotosGo)
+		c.Notice("Photo "+region.Image+" was not found", wherePhotosGo)
 	} else {
 		c.Notice("This photo cannot be shown", err.Error())
 	}

@@ -45,7 +45,7 @@ func TestEachFaultIsAMessageForItsRow(t *testing.T) {
 	l.press("a")
 	l.Expect("6 of 6", "a wall")
 	l.press("g", "j", "j")
-	l.Expect("the tree", "photo 3 was not found")
+	l.Expect("the tree", "Photo 3 was not found")
 }
 
 func TestSearchingAndSorting(t *testing.T) {
