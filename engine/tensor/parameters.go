@@ -97,9 +97,12 @@ func (s *Scope) view(p *Parameter, of *Buffer) Tensor {
 	return of.in(s).Rows(p.offset, elements(p.Shape)).reshape(p.Shape...)
 }
 
+// Frozen returns a parameter that training leaves as it is.
+func (s *Scope) Frozen(p *Parameter) Tensor { return s.view(p, p.set.weights) }
+
 // leaf returns the parameter for libtorch to compute with and, in training, to find the gradient of.
 func (s *Scope) leaf(p *Parameter) Tensor {
-	weights := s.view(p, p.set.weights)
+	weights := s.Frozen(p)
 	if !s.training() {
 		return weights
 	}

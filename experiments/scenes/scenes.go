@@ -32,7 +32,7 @@ const (
 	challenge
 )
 
-var splitSizes = [...]int{train: 2000, dev: 100, test: 100, challenge: 100}
+var splitSizes = [...]int{train: 4000, dev: 100, test: 100, challenge: 100}
 
 // Scene is one picture with one captioned region.
 type Scene struct {

@@ -45,12 +45,16 @@ func (e *examples) Size(i int) (pieces, predicted int) {
 	return int(e.index[i].source) + int(e.index[i].target) + 2, int(e.index[i].target) + 1
 }
 
+func (e *examples) pair(i int) transformer.Pair {
+	x := e.index[i]
+	pieces := e.pieces[x.start:]
+	return transformer.Pair{Source: pieces[:x.source], Target: pieces[x.source:][:x.target], From: int32(x.from), To: int32(x.to)}
+}
+
 func (e *examples) Loss(s *tensor.Scope, chosen []int) float64 {
 	pairs := make([]transformer.Pair, len(chosen))
 	for i, number := range chosen {
-		x := e.index[number]
-		pieces := e.pieces[x.start:]
-		pairs[i] = transformer.Pair{Source: pieces[:x.source], Target: pieces[x.source:][:x.target], From: int32(x.from), To: int32(x.to)}
+		pairs[i] = e.pair(number)
 	}
 	return e.system.model.loss(s, pairs)
 }

@@ -1,6 +1,8 @@
 package worker
 
 import (
+	"errors"
+
 	"anuvad/engine/search"
 	"anuvad/engine/subword"
 	"anuvad/engine/tensor"
@@ -12,6 +14,8 @@ import (
 // network is a model as the training loop and the search see it.
 type network interface {
 	parameters() *tensor.Parameters
+	// initialise sets the first weights, for training on the task.
+	initialise(seed uint64, task *examples) error
 	// longest is the most pieces in a source or a target.
 	longest() int
 	loss(s *tensor.Scope, pairs []transformer.Pair) float64
@@ -32,6 +36,8 @@ func newTranslator(resolved recipe.Resolved, vocabulary int) translator {
 
 func (t translator) parameters() *tensor.Parameters { return t.Parameters }
 
+func (t translator) initialise(seed uint64, _ *examples) error { return t.Parameters.Initialise(seed) }
+
 func (t translator) longest() int { return t.Longest() }
 
 func (t translator) loss(s *tensor.Scope, pairs []transformer.Pair) float64 { return t.Loss(s, pairs) }
@@ -49,12 +55,21 @@ type describer struct {
 
 func newDescriber(shape recipe.Model, vocabulary int, e *eye) describer {
 	return describer{eye: e, positions: shape.Positions, Model: captioner.New(captioner.Config{
-		Vocabulary: vocabulary, Features: e.featureCount(), Fused: e.Fused(), Alpha: e.Alpha, Start: subword.Start, End: subword.End,
+		Vocabulary: vocabulary, Cells: e.Grid * e.Grid, Channels: e.encoder.Channels,
+		Fused: e.Fused(), Alpha: e.Alpha, Start: subword.Start, End: subword.End,
 		Layers: shape.Layers, Width: shape.Width, Dropout: shape.Dropout,
 	})}
 }
 
 func (d describer) parameters() *tensor.Parameters { return d.Parameters }
+
+func (d describer) initialise(seed uint64, task *examples) error {
+	pairs := make([]transformer.Pair, len(task.index))
+	for i := range pairs {
+		pairs[i] = task.pair(i)
+	}
+	return errors.Join(d.Parameters.Initialise(seed), d.Centre(d.examples(pairs)))
+}
 
 func (d describer) longest() int { return d.positions - 1 }
 

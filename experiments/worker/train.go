@@ -128,7 +128,7 @@ func begin(job *run.Job, s *system, dev []devSet) (*recorder, error) {
 		events = append(events, run.Event{Kind: run.NoteEvent, Message: note})
 	}
 	if loop.Step == 0 {
-		err = firstWeights(job, s)
+		err = firstWeights(job, s, task)
 	}
 	for _, event := range events {
 		err = errors.Join(err, job.Log(event))
@@ -140,13 +140,13 @@ func begin(job *run.Job, s *system, dev []devSet) (*recorder, error) {
 	return &recorder{job: job, loop: loop, validator: validator}, nil
 }
 
-func firstWeights(job *run.Job, s *system) error {
+func firstWeights(job *run.Job, s *system, task *examples) error {
 	parent, continues, err := job.Parent()
 	if err != nil {
 		return err
 	}
 	if !continues {
-		return s.model.parameters().Initialise(uint64(job.Resolved.Seed))
+		return s.model.initialise(uint64(job.Resolved.Seed), task)
 	}
 	if state := parent.Status().State; state != run.Finished {
 		return fmt.Errorf("the phase before, %s, is %s: resume the experiment to finish it first", parent.Name, state)

@@ -13,9 +13,10 @@ import (
 
 // Config is a model's shape.
 type Config struct {
-	Vocabulary, Features int
-	Layers, Width        int
-	Dropout              float64
+	Vocabulary      int
+	Cells, Channels int // of a region's features
+	Layers, Width   int
+	Dropout         float64
 	// Alpha weighs the first half of the features, the region's, and 1-Alpha the second, the picture's. Unfused
 	// features are a crop's alone, and are not weighed.
 	Alpha      float64
@@ -29,7 +30,7 @@ type Model struct {
 	Parameters *tensor.Parameters
 
 	projection, norm, context, output tensor.Affine
-	pieces                            *tensor.Parameter
+	pieces, shift                     *tensor.Parameter
 	lstm                              []lstm
 }
 
@@ -46,31 +47,21 @@ func New(c Config) *Model {
 	set := new(tensor.Parameters)
 	m := &Model{
 		Config: c, Parameters: set,
-		projection: layers.Linear(set, "projection", c.Features, c.Width),
-		norm:       layers.Norm(set, "projection_norm", c.Width),
-		context:    layers.Linear(set, "context", c.Width, 4*c.Width),
-		pieces:     layers.Embedding(set, "pieces", c.Vocabulary, c.Width),
-		output:     layers.Linear(set, "output", c.Width, c.Vocabulary),
+		projection: tensor.Affine{ // starts small: what training never corrects of its first values is noise on new photos
+			Weight: set.Declare("projection.weight", tensor.Start{Spread: 0.002}, c.Width, c.inputs()),
+			Bias:   set.Declare("projection.bias", tensor.Start{}, c.Width),
+		},
+		shift:   set.Declare("shift", tensor.Start{}, c.inputs()),
+		norm:    layers.Norm(set, "projection_norm", c.Width),
+		context: layers.Linear(set, "context", c.Width, 4*c.Width),
+		pieces:  layers.Embedding(set, "pieces", c.Vocabulary, c.Width),
+		output:  layers.Linear(set, "output", c.Width, c.Vocabulary),
 	}
 	for i := range c.Layers {
 		name := fmt.Sprint("lstm.", i)
 		m.lstm = append(m.lstm, lstm{layers.Linear(set, name+".input", c.Width, 4*c.Width), layers.Linear(set, name+".recurrent", c.Width, 4*c.Width)})
 	}
 	return m
-}
-
-// see returns what each region adds to the first layer's gates at every step, [regions, 4*width].
-func (m *Model) see(s *tensor.Scope, examples []Example) tensor.Tensor {
-	joined := make([]float32, 0, len(examples)*m.Features)
-	for _, example := range examples {
-		if features, half := example.Features, m.Features/2; m.Fused {
-			joined = features[half:].appendTo(features[:half].appendTo(joined, float32(m.Alpha)), float32(1-m.Alpha))
-		} else {
-			joined = features.appendTo(joined, 1)
-		}
-	}
-	features := s.FromFloats(joined, len(examples), m.Features).Dropout(m.Dropout)
-	return features.Linear(m.projection).LayerNorm(m.norm).Linear(m.context)
 }
 
 // state is a layer's, with a row for each caption being written.

@@ -10,18 +10,21 @@ import (
 	. "anuvad/engine/tensor/tensortest"
 )
 
-var small = Config{Vocabulary: 53, Features: 96, Layers: 2, Width: 32, Alpha: 0.66, Fused: true, Start: 1, End: 2}
+var small = Config{Vocabulary: 53, Cells: 4, Channels: 16, Layers: 2, Width: 32, Alpha: 0.66, Fused: true, Start: 1, End: 2}
+
+var half = small.Cells * small.Channels
 
 func newModel(t *testing.T, c Config, backend tensor.Backend) *Model {
 	m := New(c)
 	Allocate(t, m.Parameters, backend, 1)
+	Must(t, m.Centre(randomExamples(9)))
 	return m
 }
 
 func randomExamples(count int) (examples []Example) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range count {
-		values, caption := make([]float32, small.Features), make([]int32, 1+random.IntN(8))
+		values, caption := make([]float32, 2*half), make([]int32, 1+random.IntN(8))
 		for i := range values {
 			values[i] = random.Float32()
 		}
@@ -78,7 +81,7 @@ func TestSearchGivesEachCaptionTheProbabilityThatTrainingWould(t *testing.T) {
 
 func TestWithAnAlphaOfOneOnlyTheRegionCounts(t *testing.T) {
 	examples := randomExamples(2)
-	copy(examples[1].Features[:small.Features/2], examples[0].Features)
+	copy(examples[1].Features[:half], examples[0].Features)
 	examples[1].Caption = examples[0].Caption
 	for alpha, same := range map[float64]bool{1: true, 0.66: false} {
 		c := small

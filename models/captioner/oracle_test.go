@@ -31,7 +31,5 @@ func TestOracleTheCaptionerAgreesWithPyTorch(t *testing.T) {
 	Must(t, json.Unmarshal(answer, &want))
 	Agree(t, "loss", []float32{float32(loss)}, []float32{want}, 1e-5)
 	Must(t, checkpoint.LoadWeights(filepath.Join(folder, "gradient.safetensors"), m.Parameters))
-	for _, p := range m.Parameters.All {
-		Agree(t, "gradient of "+p.Name, p.Of(gradient), p.Of(Copy(t, m.Parameters)), 1e-4)
-	}
+	Agree(t, "gradient", gradient, Copy(t, m.Parameters), 1e-5)
 }

@@ -25,14 +25,16 @@ lstm_weights["bias_ih_l0"] = lstm_weights["bias_ih_l0"] + weights["context.bias"
 
 loss = torch.zeros(())
 for example in case["Examples"]:
-    region, picture = torch.tensor(example["Features"], dtype=torch.int16).view(torch.bfloat16).float().chunk(2)
-    fused = torch.cat([alpha * region, (1 - alpha) * picture])
-    projected = functional.linear(fused, weights["projection.weight"], weights["projection.bias"])
+    features = torch.tensor(example["Features"], dtype=torch.int16).view(torch.bfloat16).float()
+    region, picture = features.view(2, case["Cells"], case["Channels"])
+    fused = torch.stack([alpha * region, (1 - alpha) * picture])
+    inputs = torch.cat([fused.mean(1, keepdim=True), 0.15 * fused], 1).flatten() + weights["shift"].detach()
+    projected = functional.linear(inputs, weights["projection.weight"], weights["projection.bias"])
     context = functional.layer_norm(projected, [width], weights["projection_norm.weight"], weights["projection_norm.bias"])
     pieces = weights["pieces.weight"][[case["Start"], *example["Caption"]]] * width**0.5
     outputs, _ = functional_call(lstm, lstm_weights, torch.cat([pieces, context.expand_as(pieces)], 1))
     logits = functional.linear(outputs, weights["output.weight"], weights["output.bias"])
     loss = loss + functional.cross_entropy(logits, torch.tensor([*example["Caption"], case["End"]]), reduction="sum")
-gradients = torch.autograd.grad(loss, list(weights.values()))
+gradients = torch.autograd.grad(loss, list(weights.values()), materialize_grads=True)
 save_file({name: value.clone().contiguous() for name, value in zip(weights, gradients, strict=True)}, folder / "gradient.safetensors")
 print(loss.item())
