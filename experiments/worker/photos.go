@@ -61,7 +61,7 @@ func lookAtPhotos(ctx context.Context, job *run.Job, e *eye) error {
 		}
 		for _, region := range part.regions {
 			if s := e.sights[e.places[region]]; s.fault == nil && (part.Split == corpus.Train || part.Split == corpus.Dev) {
-				fmt.Fprintln(used, region.Image, s.photoSum)
+				fmt.Fprintf(used, "%s %x\n", region.Image, s.photoSum)
 			}
 		}
 	}

@@ -87,7 +87,8 @@ func (m *Model) grab(cells image.Rectangle, start image.Point) (drag func(x, y i
 			return
 		}
 		from, to := under(start), under(image.Pt(x, y))
-		shift, next := to.Min.Sub(from.Min), box
+		shift := to.Min.Sub(from.Min)
+		var next image.Rectangle
 		switch {
 		case !inside:
 			next = from.Union(to)

@@ -43,9 +43,11 @@ def encode(question: dict[str, Any]) -> list[Any]:
         last = model(**processor(square, do_resize=False, return_tensors="pt")).last_hidden_state
         cells, (width, height) = last.shape[-1], photo.size
         # The cells that the box's first and last pixels lie in.
-        corners = [left * cells // width, top * cells // height, (right - 1) * cells // width, (bottom - 1) * cells // height]
+        corners = [left * cells // width, top * cells // height]
+        corners += [(right - 1) * cells // width, (bottom - 1) * cells // height]
         pooled = roi_pool(last, [torch.tensor([corners], dtype=torch.float32)], question["Grid"])
-        answers.append({name: x.permute(0, 2, 3, 1).flatten().tolist() for name, x in (("Map", last), ("Pooled", pooled))})
+        last, pooled = (x.permute(0, 2, 3, 1).flatten().tolist() for x in (last, pooled))
+        answers.append({"Map": last, "Pooled": pooled})
     return answers
 
 

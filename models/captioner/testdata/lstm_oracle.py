@@ -30,11 +30,13 @@ for example in case["Examples"]:
     fused = torch.stack([alpha * region, (1 - alpha) * picture])
     inputs = torch.cat([fused.mean(1, keepdim=True), 0.15 * fused], 1).flatten() + weights["shift"].detach()
     projected = functional.linear(inputs, weights["projection.weight"], weights["projection.bias"])
-    context = functional.layer_norm(projected, [width], weights["projection_norm.weight"], weights["projection_norm.bias"])
+    gain, bias = weights["projection_norm.weight"], weights["projection_norm.bias"]
+    context = functional.layer_norm(projected, [width], gain, bias)
     pieces = weights["pieces.weight"][[case["Start"], *example["Caption"]]] * width**0.5
     outputs, _ = functional_call(lstm, lstm_weights, torch.cat([pieces, context.expand_as(pieces)], 1))
     logits = functional.linear(outputs, weights["output.weight"], weights["output.bias"])
     loss = loss + functional.cross_entropy(logits, torch.tensor([*example["Caption"], case["End"]]), reduction="sum")
 gradients = torch.autograd.grad(loss, list(weights.values()), materialize_grads=True)
-save_file({name: value.clone().contiguous() for name, value in zip(weights, gradients, strict=True)}, folder / "gradient.safetensors")
+named = {name: value.clone().contiguous() for name, value in zip(weights, gradients, strict=True)}
+save_file(named, folder / "gradient.safetensors")
 print(loss.item())
