@@ -5,6 +5,7 @@ import (
 	"image"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -68,8 +69,20 @@ func AllowPassthrough() (undo func()) {
 func tmux(arguments ...string) string {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
-	command := exec.CommandContext(ctx, "tmux", arguments...)
+	command := exec.CommandContext(ctx, tmuxProgram(), arguments...)
 	command.WaitDelay = time.Second
 	answer, _ := command.Output()
 	return string(answer)
+}
+
+// tmuxProgram is the one that the server runs. A tmux with sixel is often installed beside the system's, which comes
+// first on the PATH and cannot talk to a newer server.
+func tmuxProgram() string {
+	if fields := strings.Split(os.Getenv("TMUX"), ","); len(fields) >= 3 { // socket, server's process, session
+		program := filepath.Join("/proc", fields[len(fields)-2], "exe")
+		if path, _ := os.Readlink(program); strings.HasPrefix(filepath.Base(path), "tmux") {
+			return program
+		}
+	}
+	return "tmux"
 }
