@@ -71,6 +71,11 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case applyMsg:
 		msg()
 	case tea.KeyPressMsg:
+		if second, ok := a.afterEscape(msg); ok {
+			_, first := a.Update(tea.KeyPressMsg{Code: tea.KeyEscape})
+			_, then := a.Update(second)
+			return a, tea.Batch(first, then)
+		}
 		a.frame() // lists learn their size from being drawn, even when keys come faster than frames
 		a.press(msg.String(), msg.Text)
 	case tea.PasteMsg:

@@ -79,6 +79,42 @@ func TestOpenIsAtOnceAndEscRetracesIt(t *testing.T) {
 	}
 }
 
+func TestEscAndAQuickKeyAreBothHeard(t *testing.T) {
+	a, s := threeScreens(t)
+	heard := ""
+	s[0].keys = []screen.Key{screen.Bind("table", func() { a.host.Open(screen.OpenTable{}) }, "t"), screen.Bind("log", func() { heard += "L" }, "L")}
+	send := func(bytes string) {
+		_, event := new(uv.EventDecoder).Decode([]byte(bytes))
+		a.Update(tea.KeyPressMsg(event.(uv.KeyPressEvent)))
+	}
+	send("t")
+	if send("\x1bL"); a.front != 0 || heard != "L" {
+		t.Errorf("it is on screen %d, and heard %q", a.front, heard)
+	}
+	s[0].input = &screen.Input{}
+	if send("\x1bd"); s[0].input.Text() != "" {
+		t.Errorf("alt+d typed %q", s[0].input.Text())
+	}
+}
+
+func TestHelpKeepsHeadingsWithTheirKeys(t *testing.T) {
+	for rows := range 40 {
+		a, s := threeScreens(t)
+		for i := range rows {
+			s[0].keys = append(s[0].keys, screen.Bind("something", func() {}, fmt.Sprint("f", i+2)))
+		}
+		press(a, "?")
+		text := screentest.Text(a.frame())
+		lines := strings.Split(text, "\n")
+		if strings.Contains(lines[22], "Everywhere") || strings.Contains(text, "…") {
+			t.Errorf("with %d keys:\n%s", rows, text)
+		}
+		if strings.Contains(text, "more") == strings.Contains(text, "suspend") && strings.Count(text, "something") == rows {
+			t.Errorf("with %d keys, the hint of more is wrong:\n%s", rows, text)
+		}
+	}
+}
+
 func TestTypingTakesLettersButNotControlKeys(t *testing.T) {
 	a, s := threeScreens(t)
 	s[0].input = &screen.Input{}

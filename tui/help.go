@@ -12,6 +12,7 @@ type help struct {
 	entries []helpEntry
 	close   func()
 	top     int
+	more    bool // there are rows below those drawn
 }
 
 // helpEntry is a row of a key table, a heading (no text) or a gap (neither).
@@ -53,9 +54,11 @@ func (a *app) toggleHelp() {
 }
 
 func (h *help) keys() []screen.Key {
+	down := screen.Bind("more", func() { h.top++ }, "down", "j")
+	down.Hint = h.more
 	return []screen.Key{
 		screen.Hint("close", h.close, "esc", "q", "enter"),
-		screen.Hint("more", func() { h.top++ }, "down", "j"),
+		down,
 		screen.Bind("up", func() { h.top-- }, "up", "k"),
 		screen.Bind("last", func() { h.top = len(h.entries) }, "pgdown", "space", "end", "G"),
 		screen.Bind("first", func() { h.top = 0 }, "pgup", "home", "g"),
@@ -67,11 +70,15 @@ func (h *help) draw(c *screen.Canvas) {
 	const leastColumn, widestColumn = 39, 64
 	c = c.Sub(1, 1, c.W-1, c.H-1)
 	c.OnWheel(func(notches int) { h.top += notches })
-	columns := max(min(c.W/leastColumn, (len(h.entries)+c.H-1)/c.H), 1)
-	rows := max((len(h.entries)+columns-1)/columns, c.H)
+	columns, rows := h.flow(c.H), c.H
+	for len(columns) > max(c.W/leastColumn, 1) {
+		rows++
+		columns = h.flow(rows)
+	}
 	h.top = max(min(h.top, rows-c.H), 0)
-	width := min(c.W/columns, widestColumn)
-	for n, entries := range slices.Collect(slices.Chunk(h.entries, rows)) {
+	h.more = h.top < rows-c.H
+	width := min(c.W/len(columns), widestColumn)
+	for n, entries := range columns {
 		column, keysWidth := c.Sub(n*width, 0, width-1, c.H), 0
 		for _, entry := range entries {
 			keysWidth = max(keysWidth, c.Width(entry.keys))
@@ -85,4 +92,22 @@ func (h *help) draw(c *screen.Canvas) {
 			column.Text(keysWidth+1, y-h.top, c.Theme.Text, entry.text)
 		}
 	}
+}
+
+// flow divides the entries into columns of some rows. It breaks between sections where all the rest fits in one
+// column, or a heading would be left at the foot.
+func (h *help) flow(rows int) (columns [][]helpEntry) {
+	for rest := h.entries; len(rest) > 0; {
+		end := min(rows, len(rest))
+		for gap := 1; gap <= end && end < len(rest); gap++ {
+			if rest[gap] == (helpEntry{}) && (len(rest)-gap-1 <= rows || gap >= end-2) {
+				end = gap
+			}
+		}
+		columns, rest = append(columns, rest[:end]), rest[end:]
+		if len(rest) > 0 && rest[0] == (helpEntry{}) {
+			rest = rest[1:]
+		}
+	}
+	return columns
 }

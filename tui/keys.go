@@ -1,9 +1,13 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+
+	tea "charm.land/bubbletea/v2"
 
 	"anuvad/tui/screen"
 )
@@ -22,7 +26,7 @@ func (a *app) keys() []screen.Key {
 		table = append(table, screen.Bind(tab.name, func() { a.show(i) }, digit, "alt+"+digit))
 	}
 	return append(table,
-		screen.Bind("typeset, text or romanised", a.nextReading, "R", "ctrl+r"),
+		screen.Bind("typeset, text, romanised", a.nextReading, "R", "ctrl+r"),
 		screen.Bind("next theme", a.nextTheme, "T", "ctrl+t"),
 		screen.Bind("redraw", func() { a.queryTerminal(); a.restyle() }, "ctrl+l"),
 		screen.Bind("suspend", a.suspend, "ctrl+z"),
@@ -42,6 +46,24 @@ func (a *app) press(key, text string) {
 	default:
 		screen.Dispatch(a.keys(), key)
 	}
+}
+
+// afterEscape undoes what tmux or a slow link makes of esc and a quick second key, which is that key with alt. While
+// typing, alt is more likely meant, and a stray esc would lose the text.
+func (a *app) afterEscape(key tea.KeyPressMsg) (second tea.KeyPressMsg, ok bool) {
+	if !key.Mod.Contains(tea.ModAlt) {
+		return key, false
+	}
+	table, input := a.host.Focus(a.screen())
+	bound := func(row screen.Key) bool { return slices.Contains(row.Keys, key.String()) }
+	if input != nil || slices.ContainsFunc(slices.Concat(table, a.keys()), bound) {
+		return key, false
+	}
+	key.Mod &^= tea.ModAlt
+	if letter := cmp.Or(key.ShiftedCode, key.Code); key.Mod&^tea.ModShift == 0 && unicode.IsPrint(letter) {
+		key.Text = string(letter)
+	}
+	return key, true
 }
 
 // withControl keeps the rows that have a control key. They do not leave the screen, so they work in a dialog too.

@@ -28,7 +28,7 @@ func (m *Model) Keys() []screen.Key {
 		screen.Bind("zoom out", func() { m.zoom(2) }, "-"),
 		screen.Bind("cursor to the start", func() { m.moveTo(0) }, "home", "g"),
 		screen.Bind("cursor to the end", func() { m.moveTo(m.end()) }, "end", "G"),
-		screen.Bind("cursor to the best checkpoint", m.toBest, "b"),
+		screen.Bind("cursor to the best", m.toBest, "b"),
 		screen.Bind("next dev sentence", func() { m.sample++ }, "n"),
 		screen.Bind("previous dev sentence", func() { m.sample-- }, "N"),
 		{Keys: []string{"d"}, Help: "direction", Hint: directions, Do: m.pickDirection},

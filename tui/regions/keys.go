@@ -88,7 +88,7 @@ func (m *Model) photoKeys() []screen.Key {
 			screen.Bind("outline the objects", func() { o.outlined = !o.outlined }, "v"))
 	}
 	if o.detector.failure != nil {
-		keys = append(keys, screen.Bind("get or retry the detector", m.fetchDetector, "D"))
+		keys = append(keys, screen.Bind("download the detector", m.fetchDetector, "D"))
 	}
 	return append(keys, screen.Bind("another detector", m.askForDetector, "O"), screen.Bind("copy the texts", m.copyTexts, "y"))
 }

@@ -35,7 +35,7 @@ func (m *Model) Keys() []screen.Key {
 		screen.Hint("baseline", m.setBaseline, "b"),
 		screen.Hint("export", m.export, "x"),
 		choose,
-		screen.Bind("compare with the baseline", m.compareWithBaseline, "c"),
+		screen.Bind("compare with baseline", m.compareWithBaseline, "c"),
 		screen.Bind("curves of this cell", m.openCurves, "C"),
 		screen.Bind("copy the table", m.copy, "y"),
 		screen.Bind("tokeniser", m.chooseTokenizer, "w"),
