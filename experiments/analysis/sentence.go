@@ -83,14 +83,14 @@ func (s *Selection) Sentence(i int) Sentence {
 	return sentence
 }
 
-// Tags words what is known of the sentence besides its text, as in "seen in training" and "B repetition".
+// Tags words what is known of the sentence besides its text, as in "seen in training" and "repetition in B".
 func (s Sentence) Tags() (tags []string) {
 	if s.Seen {
 		tags = append(tags, "seen in training")
 	}
 	for k, output := range s.Outputs {
 		if len(output.Faults) > 0 {
-			tags = append(tags, Letter(k)+" "+strings.Join(output.Faults, ", "))
+			tags = append(tags, strings.Join(output.Faults, ", ")+" in "+Letter(k))
 		}
 	}
 	return tags

@@ -62,6 +62,12 @@ func TestGoldenScreens(t *testing.T) {
 	}
 }
 
+func TestSummariesOpenFromTheTrainingPairs(t *testing.T) {
+	d := openCaptions(t)
+	d.Press("enter", "s")
+	d.Expect("paired bootstrap")
+}
+
 func TestDifferingWordsAreColoured(t *testing.T) {
 	d := openCaptions(t)
 	colours := map[string]themes.Style{}
@@ -123,7 +129,7 @@ func TestSearchFilterAndSort(t *testing.T) {
 func TestASummaryRowOpensItsSentencesAndLeadsBack(t *testing.T) {
 	d := openCaptions(t)
 	d.Press("s", "l", "j", "enter")
-	d.Expect("1 of 4", "B repetition")
+	d.Expect("1 of 4", "repetition in B")
 	d.Press("esc")
 	d.Expect("faults of the outputs")
 	d.Press("x", "h")

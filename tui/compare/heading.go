@@ -30,8 +30,7 @@ func (m *Model) drawHeading(c *screen.Canvas) *screen.Canvas {
 		x = legend.Text(x+end, y, c.Theme.Muted, score) + gap
 	}
 	for _, notice := range m.comparison.Notices {
-		y++
-		c.Text(1, y, c.Theme.Warning, notice)
+		y += c.Sentence(y+1, screen.Sentence{Spans: screen.Plain(c.Theme.Warning, notice), LabelWidth: 1, MaxLines: mostRows})
 	}
 	return c.Below(y + 1)
 }

@@ -48,11 +48,15 @@ func (m *Model) nearestKeys() []screen.Key {
 			m.openNearest()
 		}
 	}
-	return slices.Concat([]screen.Key{
+	keys := []screen.Key{
 		screen.Hint("sentences", func() { m.view = sentencesView }, "esc", "left", "h", "enter"),
 		screen.Hint("next sentence", step(1), "n"),
 		screen.Hint("previous", step(-1), "N"),
-	}, m.markKeys(), m.inputKeys(), m.nearest.list.Keys())
+	}
+	if m.comparison.Scored() {
+		keys = append(keys, screen.Hint("summaries", m.openSummaries, "s"))
+	}
+	return slices.Concat(keys, m.markKeys(), m.inputKeys(), m.nearest.list.Keys())
 }
 
 func (m *Model) drawNearest(c *screen.Canvas) {

@@ -150,7 +150,7 @@ func (m *Model) pairKeys() []screen.Key {
 		keys = append(keys, screen.Hint("swap", func() { set(analysis.Pair{Baseline: pair.System, System: pair.Baseline}) }, "x"))
 	}
 	if systems > 2 {
-		keys = append(keys, screen.Bind("choose the two to set against each other", func() {
+		keys = append(keys, screen.Bind("choose the two systems", func() {
 			m.host.Pick("Baseline", m.comparison.Labels(), pair.Baseline, func(baseline int) {
 				m.host.Pick("Against it", slices.Delete(m.comparison.Labels(), baseline, baseline+1), 0, func(system int) {
 					if system >= baseline {
@@ -173,7 +173,10 @@ func (m *Model) drawSentences(c *screen.Canvas) {
 		if len(m.comparison.Systems) > 1 {
 			key = append(key, screen.Span{Text: "right in some", Style: c.Theme.Unique})
 		}
-		drawKey(c, c.Width(title), key...)
+		if !drawKey(c, c.Width(title), key...) && len(key) > 2 {
+			key[2].Text = "right"
+			drawKey(c, c.Width(title), key...)
+		}
 	}
 	if len(s.selection.Sentences) == 0 {
 		c.Below(1).Notice("No sentence matches", "Press esc to go back.")

@@ -134,17 +134,18 @@ func drawStacks(c *screen.Canvas, list *screen.List, length int, build func(i in
 	list.DrawTall(c, length, func(i int) int { return get(i).rows }, func(item *screen.Canvas, i int) { get(i).draw(item, i == list.Cursor) })
 }
 
-// drawKey explains colours at the right end of a rule, if there is room after a title of that width.
-func drawKey(rule *screen.Canvas, titleWidth int, key ...screen.Span) {
+// drawKey explains colours at the right end of a rule, and reports whether there was room after a title of that width.
+func drawKey(rule *screen.Canvas, titleWidth int, key ...screen.Span) bool {
 	width := 0
 	for i := range key {
 		width += rule.Width(key[i].Text) + 2
 	}
 	x := rule.W - width - 1
-	if x < titleWidth+6 {
-		return
+	if x < titleWidth+3 {
+		return false
 	}
 	for _, span := range key {
 		x = rule.Spans(x, 0, screen.Span{Text: " "}, span, screen.Span{Text: " "})
 	}
+	return true
 }
