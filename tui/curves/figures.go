@@ -3,13 +3,13 @@ package curves
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"time"
 
 	"anuvad/experiments/run"
 	"anuvad/themes"
 	"anuvad/tui/chart"
+	"anuvad/tui/lineup"
 	"anuvad/tui/screen"
 )
 
@@ -18,7 +18,7 @@ const absent = "–"
 // drawFigures draws a row of values for each run, the latest or those at the cursor, and returns the rows it took.
 // It is the charts' legend too.
 func (m *Model) drawFigures(c *screen.Canvas) int {
-	names, prefix := 0, m.sharedPrefix()
+	names, prefix := 0, lineup.SharedPrefix(m.curves, func(c *curve) string { return c.Name })
 	for _, curve := range m.curves {
 		names = max(names, c.Width(curve.Name[len(prefix):])+4)
 	}
@@ -70,15 +70,6 @@ func (m *Model) drawFigures(c *screen.Canvas) int {
 		c.Text(0, rows, c.Theme.Muted, "and "+strings.Join(more, "; "))
 	}
 	return 1 + rows
-}
-
-// sharedPrefix is the experiment's part of the names, if all the runs are of one.
-func (m *Model) sharedPrefix() string {
-	prefix := m.curves[0].Name[:strings.IndexByte(m.curves[0].Name, '/')+1]
-	if slices.ContainsFunc(m.curves, func(c *curve) bool { return !strings.HasPrefix(c.Name, prefix) }) {
-		return ""
-	}
-	return prefix
 }
 
 // figures are in the order of the columns. A run that ended before the cursor shows where it ended.

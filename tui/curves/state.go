@@ -2,7 +2,6 @@ package curves
 
 import (
 	"slices"
-	"strings"
 
 	"anuvad/experiments/run"
 	"anuvad/tui/lineup"
@@ -29,7 +28,10 @@ func (m *Model) drawState(c *screen.Canvas) int {
 	y++
 	switch reason := summary.Reason; {
 	case reason == "" && summary.Device != "":
-		line.Text(x, 0, c.Theme.Muted, strings.TrimSuffix(" on "+summary.Device+", "+focus.Status.Precision, ", "))
+		x = line.Text(x, 0, c.Theme.Muted, " on "+summary.Device)
+		if precision := focus.Status.Precision; precision != "" && x+2+len(precision) <= line.W {
+			line.Text(x, 0, c.Theme.Muted, ", "+precision)
+		}
 	case reason == "":
 	case x+2+c.Width(reason) <= line.W:
 		line.Text(x, 0, state, ": "+reason)

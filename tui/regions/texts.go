@@ -65,8 +65,10 @@ func (m *Model) texts(theme *themes.Theme, region *photo.Region) (texts passage.
 			add("", screen.Span{Text: "ref", Style: theme.Muted}, passage.Spans(theme, reference, theme.Match))
 		}
 	}
-	for _, member := range m.speakers() {
-		name := screen.Span{Text: member.Name, Style: member.Style(theme)}
+	speakers := m.speakers()
+	prefix := lineup.SharedPrefix(speakers, func(member *lineup.Member) string { return member.Name })
+	for _, member := range speakers {
+		name := screen.Span{Text: member.Name[len(prefix):], Style: member.Style(theme)}
 		var written analysis.Output
 		if s := m.system(member); s >= 0 {
 			if written = sentence.Outputs[s]; len(sentence.Outputs) > 1 {
@@ -109,7 +111,7 @@ func (m *Model) liveCaption(theme *themes.Theme, member *lineup.Member, region p
 func (m *Model) drawTexts(c *screen.Canvas, region *photo.Region) {
 	texts, width := m.texts(c.Theme, region), 0
 	for _, text := range texts {
-		width = max(width, scoreWidth+min(c.Width(text.Label[1].Text), c.W/4)+2)
+		width = max(width, scoreWidth+min(c.Width(text.Label[1].Text), c.W/3)+2)
 	}
 	for i := range texts {
 		texts[i].LabelWidth = width

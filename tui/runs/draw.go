@@ -20,9 +20,10 @@ const (
 )
 
 func (m *Model) drawList(c *screen.Canvas) {
-	longest := 4
+	longest, device := 4, len("Device")
 	for _, r := range m.rows {
 		longest = max(longest, c.Width(r.label)+4)
+		device = max(device, c.Width(r.summary.Device))
 	}
 	longest = min(longest, 60)
 	columns := screen.FitColumns(c.W-2,
@@ -33,7 +34,7 @@ func (m *Model) drawList(c *screen.Canvas) {
 		screen.Column{Title: "Left", Width: 6, Right: true, Drop: 2},
 		screen.Column{Title: "BLEU", Width: 5, Right: true},
 		screen.Column{Title: "Perplexity", Width: 10, Right: true, Drop: 6},
-		screen.Column{Title: "Device", Width: 6, Grow: true, Max: 14, Drop: 3},
+		screen.Column{Title: "Device", Width: 6, Grow: true, Max: min(device, 14), Drop: 3},
 		screen.Column{Title: "Why", Width: 16, Grow: true, Drop: 5},
 	)
 	columns.Header(c.Sub(1, 0, c.W-2, 1))
@@ -77,10 +78,9 @@ func (m *Model) drawDetail(c *screen.Canvas) {
 	s, y := at.Runs[0].Status, 0
 	c.Text(0, y, themes.Style{}, strings.Join(facts(at), " · "))
 	if y++; at.Experiment {
-		c.Spans(0, y, append(screen.Plain(c.Theme.Muted, "best dev BLEU"), bestByDirection(c.Theme, at.Group)...)...)
-		y++
+		y += drawBestByDirection(c.Below(y), at.Group)
 	} else if s.Best != nil {
-		c.Text(0, y, themes.Style{}, fmt.Sprintf("best at epoch %s: BLEU %.1f · perplexity %.2f · length ratio %.2f · %d looping",
+		c.Text(0, y, themes.Style{}, fmt.Sprintf("best at epoch %s: BLEU %.1f · perplexity %.2f · length %.2f · %d looping",
 			chart.Short(s.Best.Epoch), s.Best.DevBLEU, s.Best.DevPerplexity, s.Best.LengthRatio, s.Best.Looping))
 		y++
 	}
@@ -137,14 +137,19 @@ func facts(r row) []string {
 	return facts
 }
 
-func bestByDirection(theme *themes.Theme, group run.Group) []screen.Span {
-	var spans []screen.Span
+// drawBestByDirection returns the rows that it took. What two cannot hold is cut, to leave room for the state.
+func drawBestByDirection(c *screen.Canvas, group run.Group) int {
+	left := c.Text(0, 0, c.Theme.Muted, "best dev BLEU")
+	x, y := left, 0
 	for _, direction := range group.Directions() {
-		score := "-"
+		name, score := "  "+direction.String()+" ", "-"
 		if _, bleu, ok := group.Leader(direction); ok {
 			score = fmt.Sprintf("%.1f", bleu)
 		}
-		spans = append(spans, screen.Span{Text: "  " + direction.String() + " ", Style: theme.Muted}, screen.Span{Text: score})
+		if y == 0 && x+len(name)+len(score) > c.W {
+			x, y = left, 1
+		}
+		x = c.Spans(x, y, screen.Span{Text: name, Style: c.Theme.Muted}, screen.Span{Text: score})
 	}
-	return spans
+	return y + 1
 }

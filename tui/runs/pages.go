@@ -9,6 +9,7 @@ import (
 	"anuvad/experiments/recipe"
 	"anuvad/experiments/run"
 	"anuvad/themes"
+	"anuvad/tui/lineup"
 	"anuvad/tui/screen"
 )
 
@@ -65,8 +66,12 @@ func (p *recipePage) draw(c *screen.Canvas) {
 	c = c.Sub(1, 0, c.W-2, c.H)
 	keyWidth := len(slices.MaxFunc(p.rows, func(a, b recipe.Difference) int { return len(a.Key) - len(b.Key) }).Key)
 	layout := []screen.Column{{Title: "Key", Width: min(keyWidth, c.W/3)}}
+	prefix := ""
+	if len(p.names) > 1 {
+		prefix = lineup.SharedPrefix(p.names, func(name string) string { return name })
+	}
 	for _, name := range p.names {
-		layout = append(layout, screen.Column{Title: name, Width: 4, Grow: true})
+		layout = append(layout, screen.Column{Title: name[len(prefix):], Width: 4, Grow: true})
 	}
 	columns := screen.FitColumns(c.W, layout...)
 	columns.Header(c)
