@@ -156,17 +156,20 @@ func drawPending(c *screen.Canvas, a *answer, current bool) bool {
 	return current && a.err == nil
 }
 
-const percentWidth = len("<0.1%")
+const percentWidth = len("1e-10")
 
 func drawCandidate(row *screen.Canvas, probability float64, spans []screen.Span) {
 	row.Sub(0, 0, percentWidth, 1).Right(0, row.Theme.Muted, percent(probability))
 	row.Sentence(0, screen.Sentence{LabelWidth: percentWidth + 2, Spans: spans, MaxLines: 1})
 }
 
+// percent gives a power of ten below 0.1%, where most whole sentences lie.
 func percent(probability float64) string {
 	switch {
+	case probability <= 0:
+		return "0%"
 	case probability < 0.001:
-		return "<0.1%"
+		return strings.Replace(fmt.Sprintf("%.0e", probability), "e-0", "e-", 1)
 	case probability < 0.0995:
 		return fmt.Sprintf("%.1f%%", 100*probability)
 	}

@@ -196,3 +196,11 @@ func TestCaptionersAreNeitherOfferedNorAsked(t *testing.T) {
 	d.Expect("reader")
 	d.Reject("seer")
 }
+
+func TestSmallProbabilitiesCanBeToldApart(t *testing.T) {
+	for probability, want := range map[float64]string{0.57: "57%", 0.007: "0.7%", 3.2e-6: "3e-6", 1e-12: "1e-12", 0: "0%"} {
+		if got := percent(probability); got != want {
+			t.Errorf("%g is written %s, not %s", probability, got, want)
+		}
+	}
+}
