@@ -10,7 +10,9 @@ import (
 
 const (
 	// The columns of source words are between these widths, the gap included.
-	narrowestColumn, widestColumn = 4, 12
+	narrowestColumn, widestColumn = 5, 12
+	// A column is cut no further than this, since a matrix can scroll and two letters name no word.
+	legibleColumn = 7
 	// faintWeight is the attention below which a cell shows no number.
 	faintWeight = 0.05
 )
@@ -75,9 +77,9 @@ func (m *Model) drawAttention(c *screen.Canvas) {
 func columnWidths(c *screen.Canvas, words []messages.Word, room int) []int {
 	widths := make([]int, len(words))
 	for i, word := range words {
-		widths[i] = max(c.Width(word.Text)+2, narrowestColumn+1)
+		widths[i] = max(c.Width(word.Text)+2, narrowestColumn)
 	}
-	for limit := widestColumn; limit >= narrowestColumn; limit-- {
+	for limit := widestColumn; limit >= legibleColumn; limit-- {
 		for i := range widths {
 			widths[i] = min(widths[i], limit)
 		}

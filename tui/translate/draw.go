@@ -110,16 +110,22 @@ func (m *Model) drawAnswers(c *screen.Canvas, space int) int {
 			notices = append(notices, notice)
 		}
 	}
+	allLarge := len(m.translators) <= 3
 	height := func(i int) int {
 		rows := 1 + space
-		for _, sentence := range m.answerRows(c, i) {
+		for _, sentence := range m.answerRows(c, i, allLarge) {
 			rows += c.SentenceHeight(sentence)
 		}
 		return rows
 	}
+	room, wanted := c.H*3/5, 0
+	for i := 0; allLarge && i < len(m.translators); i++ {
+		wanted += height(i)
+	}
+	allLarge = allLarge && wanted <= room // seeing every answer comes before their size
 	y := 0
 	for i := range min(len(m.translators), mostInSight) {
-		if i == 0 || y+height(i) <= c.H*3/5 {
+		if i == 0 || y+height(i) <= room {
 			y += height(i)
 		}
 	}
@@ -127,7 +133,7 @@ func (m *Model) drawAnswers(c *screen.Canvas, space int) int {
 	m.answers.DrawTall(c.Sub(0, 0, c.W, y), len(m.translators), height, func(item *screen.Canvas, i int) {
 		m.drawName(item, i)
 		row := 1
-		for _, sentence := range m.answerRows(item, i) {
+		for _, sentence := range m.answerRows(item, i, allLarge) {
 			row += item.Sentence(row, sentence)
 		}
 	})
@@ -164,7 +170,7 @@ func (m *Model) drawName(c *screen.Canvas, i int) {
 }
 
 // answerRows is translator i's answer, or why it has none.
-func (m *Model) answerRows(c *screen.Canvas, i int) []screen.Sentence {
+func (m *Model) answerRows(c *screen.Canvas, i int, large bool) []screen.Sentence {
 	t, theme := m.translators[i], c.Theme
 	say := func(style themes.Style, text string) screen.Sentence {
 		return screen.Sentence{Spans: screen.Plain(style, text), LabelWidth: indent, MaxLines: 4}
@@ -183,7 +189,7 @@ func (m *Model) answerRows(c *screen.Canvas, i int) []screen.Sentence {
 	}
 	inFocus := i == m.answers.Cursor
 	rows := []screen.Sentence{{
-		LabelWidth: indent, MaxLines: 3, Selected: inFocus, Large: inFocus || len(m.translators) <= 3,
+		LabelWidth: indent, MaxLines: 3, Selected: inFocus, Large: inFocus || large,
 		OnClick: func(span int) { m.browse(i, span/2) },
 		Spans: wordSpans(shown.Words, func(word int) themes.Style {
 			switch {

@@ -204,3 +204,9 @@ func TestSmallProbabilitiesCanBeToldApart(t *testing.T) {
 		}
 	}
 }
+
+func TestALongSourceScrollsAndKeepsItsWordsLegible(t *testing.T) {
+	d, _, _ := open(t, trained(t, "one"))
+	d.Type(strings.Repeat("yellow umbrella ", 10))
+	d.Expect("yellow umbre…", "›\n")
+}
