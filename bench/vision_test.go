@@ -92,19 +92,33 @@ func TestTargetTagging(t *testing.T) {
 		theirs, c = withTransformers(t, map[string]any{"Model": detector.Detector, "Photos": photos, "Threshold": threshold})
 		return c
 	})
+	objects := 0
 	for i, line := range slices.Collect(bytes.Lines(printed)) {
 		var ours messages.Detection
 		runtest.Check(t, json.Unmarshal(line, &ours))
-		classes := func(objects []messages.Object) (classes []string) {
-			for _, object := range objects {
-				classes = append(classes, object.Class)
+		objects += len(theirs[i])
+		// The two decode JPEG with different rounding. On the same pixels, `make oracle` allows no such difference.
+		for _, object := range slices.Concat(unmatched(ours.Objects, theirs[i]), unmatched(theirs[i], ours.Objects)) {
+			if t.Logf("%s: only one side has a %s at %.3f", photo.ID(photos[i]), object.Class, object.Score); object.Score > threshold+0.05 {
+				t.Error("that is not near the threshold")
 			}
-			return slices.Sorted(slices.Values(classes))
-		}
-		if !slices.Equal(classes(ours.Objects), classes(theirs[i])) {
-			t.Errorf("%s has the tags %v, and from transformers %v", photos[i], ours.Objects, theirs[i])
 		}
 	}
+	t.Logf("transformers found %d objects", objects)
+}
+
+// unmatched returns the least sure objects of each class that others has fewer of. Both are best first.
+func unmatched(objects, others []messages.Object) (extra []messages.Object) {
+	left := map[string]int{}
+	for _, other := range others {
+		left[other.Class]++
+	}
+	for _, object := range objects {
+		if left[object.Class]--; left[object.Class] < 0 {
+			extra = append(extra, object)
+		}
+	}
+	return extra
 }
 
 // exactCaptions counts a split's captions that equal their references, among the rows that choose takes.

@@ -3,6 +3,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -35,7 +36,14 @@ func main() {
 		},
 	}, &cobra.Command{
 		Use: "serve", Short: "Answer translation requests on standard input", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return worker.Serve(os.Stdin, os.Stdout, *device) },
+		RunE: func(*cobra.Command, []string) error {
+			// What native libraries print, as under MKL_VERBOSE, must not land among the answers.
+			answers, err := syscall.Dup(syscall.Stdout)
+			if err = errors.Join(err, syscall.Dup3(syscall.Stderr, syscall.Stdout, 0)); err != nil {
+				return err
+			}
+			return worker.Serve(os.Stdin, os.NewFile(uintptr(answers), "standard output"), *device)
+		},
 	}, &cobra.Command{
 		Use: "devices", Short: "Describe libtorch and the devices", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {

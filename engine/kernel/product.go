@@ -26,7 +26,7 @@ type pair = uint32
 
 //go:noescape
 func multiplyTile(out *float32, outStride int, initial *float32, initialStride int,
-	left *pair, rowStride, depthStride int, panel *pair, depth, rows int, columns uint64)
+	left *pair, rowStride, depthStride int, panel *pair, depth, rows int, columns uint64, unrounded bool)
 
 //go:noescape
 func pairAlong(dst *pair, src *float32, count, ahead int)
@@ -42,7 +42,7 @@ type buffer struct{ memory, pairs []pair }
 func (b *buffer) resize(count int) {
 	const line = 16
 	if len(b.memory) < count+2*line {
-		b.memory = make([]pair, count+count/8+2*line)
+		b.memory = make([]pair, count+2*line+min(count, len(b.memory))/8)
 	}
 	b.pairs = b.memory[-int(uintptr(unsafe.Pointer(&b.memory[0]))/4)&(line-1):]
 }
@@ -69,10 +69,14 @@ func (b *buffer) packRows(src matrix) int {
 type panels struct {
 	buffer
 	depth, columns int
+	unrounded      bool // both factors hold a float32 in place of each pair, which needs only AVX-512
 }
 
 func (p *panels) reshape(inner, columns int) {
 	p.depth, p.columns = ceilDiv(inner, 2), columns
+	if p.unrounded {
+		p.depth = inner
+	}
 	p.resize(ceilDiv(columns, panelWidth) * p.depth * panelWidth)
 }
 
@@ -125,7 +129,7 @@ func (p *panels) multiplyBlock(k int, out, initial []float32, initialStride int,
 				from = &initial[row*initialStride+column]
 			}
 			multiplyTile(&out[row*p.columns+column], p.columns, from, initialStride,
-				&left[row*rowStride], rowStride, depthStride, panel, depth, min(tileRows, rows-row), columns)
+				&left[row*rowStride], rowStride, depthStride, panel, depth, min(tileRows, rows-row), columns, p.unrounded)
 		}
 	}
 }

@@ -11,6 +11,7 @@
 	BYTE $(opcode); \
 	BYTE $(0xC0 | (((dst)&7)<<3) | ((b)&7))
 #define VDPBF16PS(sum, a, b) EVEX(2, 0x52, sum, a, b)
+#define MULTIPLY_ADD(sum, a, b) EVEX(1, 0xB8, sum, a, b) // VFMADD231PS, in the same form
 #define VCVTNE2PS2BF16(dst, high, low) EVEX(3, 0x72, dst, high, low)
 
 // MASKS spreads 64 column bits over K1 to K4.
@@ -27,17 +28,27 @@
 #define START_ROW(a, b, c, d) \
 	LOAD(SI, a, b, c, d); LEAQ (SI)(DX*4), SI; DECQ CX; JZ started
 
-#define ADD_ROW(address, register, number, first) \
+#define ADD_ROW(ADD, address, register, number, first) \
 	VPBROADCASTD address, register; \
-	VDPBF16PS(first, number, 24); VDPBF16PS(first+1, number, 25); \
-	VDPBF16PS(first+2, number, 26); VDPBF16PS(first+3, number, 27)
+	ADD(first, number, 24); ADD(first+1, number, 25); ADD(first+2, number, 26); ADD(first+3, number, 27)
+
+// STEP adds one line of the panel to the tile.
+#define STEP(ADD) \
+	VMOVUPS (BX), Z24; VMOVUPS 64(BX), Z25; VMOVUPS 128(BX), Z26; VMOVUPS 192(BX), Z27; \
+	ADD_ROW(ADD, (SI), Z28, 28, 0); \
+	ADD_ROW(ADD, (SI)(R8*4), Z29, 29, 4); \
+	ADD_ROW(ADD, (SI)(R8*8), Z30, 30, 8); \
+	ADD_ROW(ADD, (R10), Z28, 28, 12); \
+	ADD_ROW(ADD, (R10)(R8*4), Z29, 29, 16); \
+	ADD_ROW(ADD, (R10)(R8*8), Z30, 30, 20); \
+	ADDQ $256, BX; LEAQ (SI)(R9*4), SI; LEAQ (R10)(R9*4), R10; DECQ CX
 
 #define STORE_ROW(a, b, c, d) \
 	VMOVUPS a, K1, (DI); VMOVUPS b, K2, 64(DI); VMOVUPS c, K3, 128(DI); VMOVUPS d, K4, 192(DI); \
 	LEAQ (DI)(DX*4), DI; DECQ CX; JZ done
 
 // multiplyTile writes initial + left·panel for up to 6 rows and 64 columns. Strides count elements.
-TEXT ·multiplyTile(SB), NOSPLIT, $0-88
+TEXT ·multiplyTile(SB), NOSPLIT, $0-89
 	MOVQ columns+80(FP), AX
 	MASKS(AX)
 	MOVQ initial+16(FP), SI
@@ -59,24 +70,21 @@ started:
 	LEAQ (R8)(R8*2), R10
 	LEAQ (SI)(R10*4), R10
 
-	PCALIGN $32
-step:
-	VMOVUPS (BX), Z24
-	VMOVUPS 64(BX), Z25
-	VMOVUPS 128(BX), Z26
-	VMOVUPS 192(BX), Z27
-	ADD_ROW((SI), Z28, 28, 0)
-	ADD_ROW((SI)(R8*4), Z29, 29, 4)
-	ADD_ROW((SI)(R8*8), Z30, 30, 8)
-	ADD_ROW((R10), Z28, 28, 12)
-	ADD_ROW((R10)(R8*4), Z29, 29, 16)
-	ADD_ROW((R10)(R8*8), Z30, 30, 20)
-	ADDQ $256, BX
-	LEAQ (SI)(R9*4), SI
-	LEAQ (R10)(R9*4), R10
-	DECQ CX
-	JNZ  step
+	CMPB unrounded+88(FP), $0
+	JNE  stepFloats
 
+	PCALIGN $32
+stepPairs:
+	STEP(VDPBF16PS)
+	JNZ stepPairs
+	JMP summed
+
+	PCALIGN $32
+stepFloats:
+	STEP(MULTIPLY_ADD)
+	JNZ stepFloats
+
+summed:
 	MOVQ out+0(FP), DI
 	MOVQ outStride+8(FP), DX
 	MOVQ rows+72(FP), CX

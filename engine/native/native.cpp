@@ -50,14 +50,16 @@ int anuvad_cuda_has_bf16() {
   return devices > 0;
 }
 
-void anuvad_configure_process() {
+// This runs before Go starts any thread, as each would at once be given an arena.
+__attribute__((constructor)) static void configure_memory() {
   // Each step frees and asks for the same memory. Keeping it saves a page fault for every 4 kB.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, 1 << 30);
   // Goroutines move between threads, and an arena per thread would keep that memory once for each.
   mallopt(M_ARENA_MAX, 1);
-  at::set_num_threads(1);
 }
+
+void anuvad_configure_process() { at::set_num_threads(1); }
 
 void anuvad_configure_thread() { at::internal::lazy_init_num_threads(); }
 

@@ -3,10 +3,12 @@
 package tensor
 
 import (
+	"image"
 	"slices"
 
 	lib "github.com/sugarme/gotch/libtch"
 
+	"anuvad/engine/kernel"
 	"anuvad/engine/native"
 )
 
@@ -26,13 +28,34 @@ func (s *Scope) filters(c Convolution, images Tensor) Tensor {
 	return s.own(lib.AtShallowClone(p.filters)) // another thread may replace it
 }
 
+func (p *Parameter) transformed() *kernel.Filters {
+	m := &p.packed
+	m.Lock()
+	defer m.Unlock()
+	if m.transformed == nil || m.version != p.set.version {
+		m.free()
+		m.transformed, m.version = kernel.NewFilters(p.values(), p.Shape[3]), p.set.version
+	}
+	return m.transformed
+}
+
+func (t Tensor) images() kernel.Images {
+	shape := t.Shape()
+	return kernel.Images{Values: t.unary(lib.AtgContiguous).memory(), Size: image.Pt(shape[2], shape[1]), Channels: shape[3]}
+}
+
 func (p *packing) free() {
 	lib.AtFree(p.filters)
-	p.filters = nil
+	p.filters, p.transformed = nil, nil
 }
 
 func (fused) convolve(x Tensor, c Convolution, onto Tensor, relu bool) Tensor {
-	s := x.scope
+	s, shape := x.scope, c.Weight.Shape
+	if !s.BF16 && relu && onto.handle == nil && c.side() == 3 && c.Stride == 1 && kernel.FiltersSuit(shape[3], shape[0]) {
+		out := s.Empty(append(x.Shape()[:3], shape[0])...)
+		c.Weight.transformed().ConvolveRelu(out.images(), x.images(), c.Bias.values())
+		return out
+	}
 	if onto.handle != nil {
 		onto = onto.channelsFirst()
 	}

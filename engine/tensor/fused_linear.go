@@ -15,6 +15,7 @@ type packing struct {
 	sync.Mutex
 	kernel.Matrix
 	filters        lib.Ctensor
+	transformed    *kernel.Filters
 	images         []int // the shape that filters suits
 	version        int
 	used, training bool

@@ -25,7 +25,7 @@ type Tagged struct {
 // A request has as many photos for each core, so that none idles. It grows while it is answered quickly, so that a
 // kill loses only seconds on a slow machine and a GPU does not wait on small requests.
 const (
-	quickAnswer = 2 * time.Second
+	quickAnswer = 5 * time.Second
 	mostPerCore = 8
 )
 
