@@ -155,7 +155,8 @@ func TestTargetCaptionsOfRealPhotos(t *testing.T) {
 		runtest.Check(t, os.WriteFile(filepath.Join(data, name), []byte(rows), 0o600))
 	}
 	measured(t, anuvadCommand("train", "caption", "--data", data, "--set", "data.images="+realData(t, "vg", "images"),
-		"--set", "train.validate_every=60", "--runs", filepath.Dir(dir), "--name", filepath.Base(dir)))
+		"--set", "train.validate_every=60", "--set", "train.max_epochs=400", // an epoch is three steps
+		"--runs", filepath.Dir(dir), "--name", filepath.Base(dir)))
 	r, err := run.Open(dir)
 	runtest.Check(t, err)
 
