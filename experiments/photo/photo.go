@@ -2,16 +2,17 @@
 package photo
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
+	_ "image/jpeg" // for image.Decode
+	_ "image/png"
 	"io"
 	"os"
 	"strings"
-
-	"github.com/disintegration/imaging"
 
 	"anuvad/experiments/scenes"
 )
@@ -109,17 +110,25 @@ func decode(file io.ReadSeeker) (*image.RGBA, error) {
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return nil, broken(err)
 	}
-	decoded, err := imaging.Decode(file, imaging.AutoOrientation(true))
+	content, err := io.ReadAll(file)
 	if err != nil {
 		return nil, broken(err)
 	}
+	decoded, _, err := image.Decode(bytes.NewReader(content))
+	if err != nil {
+		return nil, broken(err)
+	}
+	return upright(onWhite(decoded), content, format), nil
+}
+
+func onWhite(decoded image.Image) *image.RGBA {
 	if planes, ok := decoded.(*image.YCbCr); ok {
-		return fromYCbCr(planes), nil
+		return fromYCbCr(planes)
 	}
 	picture := image.NewRGBA(image.Rectangle{Max: decoded.Bounds().Size()})
 	draw.Draw(picture, picture.Rect, image.NewUniform(color.White), image.Point{}, draw.Src)
 	draw.Draw(picture, picture.Rect, decoded, decoded.Bounds().Min, draw.Over)
-	return picture, nil
+	return picture
 }
 
 func broken(cause error) error { return fmt.Errorf("is broken (%w): fetch it again", cause) }

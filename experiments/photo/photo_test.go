@@ -54,6 +54,9 @@ func TestPhotosAsPeopleSaveThem(t *testing.T) {
 	wide := image.Rect(0, 0, 65, 33)
 	plain := encoded(halves(image.NewRGBA(wide), red, blue), "jpeg")
 	turnClockwise := "\xff\xe1\x00\x22Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
+	xmp := "\xff\xe1\x00\x23http://ns.adobe.com/xap/1.0/\x00<x/>"
+	lossless, chunk := encoded(halves(image.NewRGBA(wide), red, blue), "png"), []byte("\x00\x00\x00\x1aeXIf"+turnClockwise[10:])
+	chunk = binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk[4:]))
 	cmyk, err := os.ReadFile("testdata/cmyk.jpg") // the same halves, saved by Pillow
 	if err != nil {
 		t.Fatal(err)
@@ -65,6 +68,8 @@ func TestPhotosAsPeopleSaveThem(t *testing.T) {
 	}{
 		"JPEG":        {plain, wide.Max, red, blue},
 		"EXIF":        {slices.Concat(plain[:2], []byte(turnClockwise), plain[2:]), image.Pt(33, 65), red, blue},
+		"XMP, EXIF":   {slices.Concat(plain[:2], []byte(xmp+turnClockwise), plain[2:]), image.Pt(33, 65), red, blue},
+		"PNG's EXIF":  {slices.Concat(lossless[:33], chunk, lossless[33:]), image.Pt(33, 65), red, blue},
 		"CMYK":        {cmyk, wide.Max, red, blue},
 		"greyscale":   {encoded(halves(image.NewGray(wide), grey, white), "jpeg"), wide.Max, grey, white},
 		"16 bits":     {encoded(halves(image.NewRGBA64(wide), red, blue), "png"), wide.Max, red, blue},
@@ -80,6 +85,15 @@ func TestPhotosAsPeopleSaveThem(t *testing.T) {
 			t.Errorf("%s: the corners are %v, want %v", name, got, want)
 		}
 	}
+}
+
+func TestNoEXIFBreaksTheReader(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		rest := rapid.SliceOf(rapid.SampledFrom([]byte{0, 0, 0, 1, 8, 0x12, 0xff, 'I'})).Draw(t, "rest")
+		orientation(exifOfJPEG(append([]byte("\xff\xd8\xff\xe1\x00\x00Exif\x00\x00"), rest...)))
+		orientation(exifOfJPEG(rest))
+		orientation(exifOfPNG(rest))
+	})
 }
 
 func TestBadPhotosAreRefusedByName(t *testing.T) {
