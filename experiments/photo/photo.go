@@ -60,7 +60,7 @@ func FormatBox(box image.Rectangle) string {
 // ParseBox reads what FormatBox writes.
 func ParseBox(text string) (image.Rectangle, error) {
 	var x, y, w, h int32
-	if _, err := fmt.Sscanf(strings.ReplaceAll(text, " ", "")+"\n", "%d,%d,%d,%d\n", &x, &y, &w, &h); err != nil || w < 0 || h < 0 {
+	if _, err := fmt.Sscanf(strings.TrimSpace(text)+"\n", "%d,%d,%d,%d\n", &x, &y, &w, &h); err != nil || w < 0 || h < 0 {
 		return image.Rectangle{}, fmt.Errorf("%q is not a box: write x,y,width,height in whole pixels, like 10,20,200,100", text)
 	}
 	return image.Rect(0, 0, int(w), int(h)).Add(image.Pt(int(x), int(y))), nil
@@ -87,6 +87,8 @@ func Open(path string) (*image.RGBA, error) {
 func openFile(path string) (*os.File, error) {
 	info, err := os.Stat(path)
 	switch {
+	case err != nil && strings.Contains(path, "\ufffd"): // what JSON, on the way to the engine, makes of a stray byte
+		return nil, fmt.Errorf("%s cannot be opened, as its path is not UTF-8: rename it", path)
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():

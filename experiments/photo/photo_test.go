@@ -108,6 +108,12 @@ func TestBadPhotosAreRefusedByName(t *testing.T) {
 	}
 }
 
+func TestAPathThatJSONMangledIsExplained(t *testing.T) {
+	if _, err := Open("caf\ufffd.jpg"); err == nil || !strings.Contains(err.Error(), "not UTF-8") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestFlatColourIsConvertedAlikeAtEverySizeAndSubsampling(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		side, shade := rapid.IntRange(1, 9), rapid.Byte()
@@ -127,7 +133,7 @@ func TestFlatColourIsConvertedAlikeAtEverySizeAndSubsampling(t *testing.T) {
 
 func TestABoxIsClampedOrRefused(t *testing.T) {
 	picture := image.Rect(0, 0, 100, 50)
-	for text, want := range map[string]string{"10,10,20,20": "10,10,20,20", "-5, 40, 200, 20": "0,40,100,10", "100,0,5,5": "", "5,5,0,9": "", "1,2,3": "", "1,2,3,4x": ""} {
+	for text, want := range map[string]string{"10,10,20,20": "10,10,20,20", "-5, 40, 200, 20": "0,40,100,10", "100,0,5,5": "", "5,5,0,9": "", "1,2,3": "", "1 0,2,3,4": "", "1,2,3,4x": ""} {
 		box, err := ParseBox(text)
 		if err == nil {
 			box, err = Clamp(box, picture)
