@@ -45,6 +45,7 @@ func (m *Model) Draw(c *screen.Canvas) {
 	var toCaption *photo.Region
 	switch room := c.Sub(0, 0, c.W, rows); {
 	case err != nil:
+		m.mode = stepping // there is no box to hold, and the arrows must lead away
 		m.drawMissing(room, region, err)
 	case picture != nil:
 		toCaption = m.drawPhoto(room, picture, region)

@@ -27,6 +27,7 @@ type engine struct {
 	err       error
 
 	cached    bool
+	offline   bool
 	downloads int
 }
 
@@ -45,7 +46,7 @@ func (e *engine) Detect(_ context.Context, detect messages.Detect) ([]messages.D
 }
 
 func (e *engine) find(_ context.Context, name string, options hub.Options) (messages.Detect, error) {
-	if !e.cached && options.Offline {
+	if !e.cached && (options.Offline || e.offline) {
 		return messages.Detect{}, fmt.Errorf("%s: %w", name, hub.ErrNotCached)
 	} else if !e.cached {
 		e.cached, e.downloads = true, e.downloads+1

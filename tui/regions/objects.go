@@ -43,6 +43,7 @@ type detector struct {
 	request  *messages.Detect // nil until the model has been found
 	found    map[string]messages.Detection
 	busy     bool
+	fetched  bool  // a download was asked for, so its failure is news
 	failure  error // nothing more is tried until the user says
 	progress atomic.Pointer[string]
 }
@@ -89,13 +90,14 @@ func (m *Model) fetchDetector() {
 		d.failure = nil
 		return
 	}
+	d.fetched = true
 	d.progress.Store(new("Downloading " + d.name + "…"))
 	m.findDetector(hub.Options{Progress: func(file string, done, all int64) {
 		d.progress.Store(new(fmt.Sprintf("Downloading %s: %d of %d MB", file, done/1e6, all/1e6)))
 	}})
 }
 
-func (d *detector) absent() bool { return errors.Is(d.failure, hub.ErrNotCached) }
+func (d *detector) absent() bool { return !d.fetched && errors.Is(d.failure, hub.ErrNotCached) }
 
 func (m *Model) askForDetector() {
 	m.host.Ask("Detector (name, folder or checkpoint)", m.objects.detector.name, func(text string) {

@@ -36,7 +36,7 @@ func TestEachFaultIsAMessageForItsRow(t *testing.T) {
 	l.Expect("2 of 5", "5 of 6 rows have a photo", "a black dog")
 	l.press("j")
 	l.Expect("a door", "4.png is broken")
-	l.press("j")
+	l.press("b", "j")
 	l.Expect("the sky", "lies outside")
 	l.press("b", "-")
 	l.Expect("hi:10,10,480,355")
@@ -189,6 +189,23 @@ func TestOnlyAKeyDownloadsTheDetectorOrRestartsIt(t *testing.T) {
 	l.engine.err = nil
 	l.press("D")
 	l.Expect("99% bus")
+}
+
+func TestAFailedDownloadSaysWhy(t *testing.T) {
+	l := newLab(t)
+	l.engine.cached, l.engine.offline = false, true
+	l.show(screen.OpenRegions{Runs: []string{l.translator.Dir}})
+	l.stay()
+	l.press("D")
+	l.Expect("D tries again", "cache")
+}
+
+func TestEscOnTheSheetClearsTheSearchFirst(t *testing.T) {
+	l := open(t)
+	l.press("s", "/", "d", "o", "g", "enter", "esc")
+	l.Expect("2 of 5", "a red bus", "a black dog")
+	l.press("esc")
+	l.Reject("a red bus")
 }
 
 func TestAnyPictureByPath(t *testing.T) {

@@ -10,8 +10,12 @@ import (
 )
 
 func (m *Model) sheetKeys() []screen.Key {
+	leave := []string{"enter", "s"}
+	if m.rows.query.Search == "" { // or esc clears that
+		leave = append(leave, "esc")
+	}
 	return append([]screen.Key{
-		screen.Hint("open", m.enter(stepping), "enter", "s", "esc"),
+		screen.Hint("open", m.enter(stepping), leave...),
 		screen.Bind("next", m.step(1), "right", "l"),
 		screen.Bind("previous", m.step(-1), "left", "h"),
 		screen.Bind("down", m.step(m.sheet.X), "down", "j"),
