@@ -29,7 +29,7 @@ func captionCommand() *cobra.Command {
 	boxes := cmd.Flags().StringArray("box", nil, "A box as x,y,width,height in pixels; may be repeated (default the whole picture)")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		regions, err := regionsOf(args[1], *boxes)
+		regions, err := regionsOf(cmd, args[1], *boxes)
 		if err != nil {
 			return err
 		}
@@ -41,12 +41,15 @@ func captionCommand() *cobra.Command {
 		if err := fetchEncoderOf(cmd, model.Run); err != nil {
 			return err
 		}
+		unfinished := 0
 		for _, region := range regions {
 			captions, err := engine.Caption(cmd.Context(), model, []photo.Region{region})
 			if err != nil {
 				return err
 			} else if captions[0].Error != "" {
 				return errors.New(captions[0].Error)
+			} else if captions[0].Unfinished {
+				unfinished++
 			}
 			if *asJSON {
 				box := region.Box
@@ -58,6 +61,7 @@ func captionCommand() *cobra.Command {
 				return err
 			}
 		}
+		noteUnfinished(cmd, unfinished, len(regions))
 		return nil
 	}
 	return cmd
@@ -70,7 +74,7 @@ type captioned struct {
 }
 
 // regionsOf checks a picture and its boxes before the engine is started.
-func regionsOf(path string, boxes []string) ([]photo.Region, error) {
+func regionsOf(cmd *cobra.Command, path string, boxes []string) ([]photo.Region, error) {
 	picture, err := photo.Open(path)
 	if err != nil {
 		return nil, err
@@ -80,12 +84,15 @@ func regionsOf(path string, boxes []string) ([]photo.Region, error) {
 	}
 	regions := make([]photo.Region, len(boxes))
 	for i, text := range boxes {
-		box, err := photo.ParseBox(text)
-		if err == nil {
-			box, err = photo.Clamp(box, picture.Rect)
+		given, err := photo.ParseBox(text)
+		if err != nil {
+			return nil, fmt.Errorf("--box: %w", err)
 		}
+		box, err := photo.Clamp(given, picture.Rect)
 		if err != nil {
 			return nil, fmt.Errorf("--box %s: %w", text, err)
+		} else if box != given {
+			notef(cmd, "--box %s is clamped to %s, as the picture is %dx%d.", text, photo.FormatBox(box), picture.Rect.Dx(), picture.Rect.Dy())
 		}
 		regions[i] = photo.Region{Path: path, Box: box}
 	}

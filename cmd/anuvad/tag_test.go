@@ -8,6 +8,7 @@ import (
 	"testing/fstest"
 
 	"anuvad/experiments/messages"
+	"anuvad/experiments/photo"
 	"anuvad/experiments/run/runtest"
 )
 
@@ -19,10 +20,18 @@ func TestMain(m *testing.M) {
 	}
 	for in, out := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout); ; {
 		var request messages.Request
-		if in.Decode(&request) != nil || out.Encode(fakeDetections(*request.Detect)) != nil {
+		if in.Decode(&request) != nil || out.Encode(fakeAnswer(request)) != nil {
 			return
 		}
 	}
+}
+
+// fakeAnswer captions a region with its box, and never ends a caption.
+func fakeAnswer(request messages.Request) messages.Response {
+	if request.Detect != nil {
+		return fakeDetections(*request.Detect)
+	}
+	return messages.Response{Translations: []messages.Translation{{Text: photo.FormatBox(request.Regions[0].Box), Unfinished: true}}}
 }
 
 // fakeDetections reads a photo as a list of classes, which score 0.9, 0.8 and so on.
@@ -50,7 +59,7 @@ func regionCorpus(t *testing.T) string {
 	}
 	dir, files := t.TempDir(), fstest.MapFS{}
 	for name, text := range map[string]string{
-		"vg/hindi-visual-genome-train.txt": rows, "model.pkl": "weights",
+		"vg/hindi-visual-genome-train.txt": rows, "model.pkl": "weights", "detr/model.safetensors": "weights",
 		"photos/1.jpg": "cat dog cat", "photos/2.jpg": "", "photos/3.jpg": "broken", "red\x1b[31m.jpg": "cup",
 	} {
 		files[name] = &fstest.MapFile{Data: []byte(text)}
@@ -108,6 +117,7 @@ func TestTagRefusesMistakes(t *testing.T) {
 		"": "name either", "photos --data vg": "name either", "photos --images photos": "goes with --data",
 		"photos --threshold 70": "from 0 to 1", "photos --threshold NaN": "from 0 to 1", "photos --most 0": "1 or more",
 		"photos --precision fp16": "fp32 or bf16", "photos --device tpu": "not a device", "photos --detector modle.pkl": "checkpoint cannot be read",
+		"photos --detector detr/model.safetensors": "name the model's folder",
 	} {
 		if _, err := tag(arguments); err == nil || !strings.Contains(err.Error(), mention) {
 			t.Errorf("%q gave %v", arguments, err)

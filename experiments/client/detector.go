@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"anuvad/experiments/hub"
 	"anuvad/experiments/messages"
@@ -28,7 +29,7 @@ func FindDetector(ctx context.Context, name string, options hub.Options) (messag
 	if ending := filepath.Ext(name); err != nil && (ending == ".pkl" || ending == ".pth") { // a mistyped file is not a name to ask a hub for
 		return messages.Detect{}, fmt.Errorf("the detector's checkpoint cannot be read: %w", err)
 	}
-	if err == nil && !info.IsDir() {
+	if err == nil && !info.IsDir() && !slices.Contains(hub.ModelFiles, info.Name()) { // for those, hub asks for the folder
 		path, err := filepath.Abs(name)
 		return messages.Detect{Detector: path, Threshold: fasterRCNNThreshold, Most: MostTags}, err
 	}
