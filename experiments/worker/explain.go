@@ -15,8 +15,11 @@ import (
 	"anuvad/models/transformer"
 )
 
-// longestWord bounds, in pieces, how far an alternative is followed.
-const longestWord = 24
+// Alternatives may part at any of a word's first pieces, as inflections do, and are followed up to longestWord.
+const (
+	branchingPieces = 4
+	longestWord     = 24
+)
 
 // span is the pieces from start up to end.
 type span struct{ start, end int }
@@ -127,20 +130,33 @@ func (s *system) align(d corpus.Direction, source []int32, output search.Hypothe
 	return sourceWords, words, nil
 }
 
-// alternatives takes the likeliest first pieces of the word after the pair's Target, and completes each greedily.
+// beginnings extends the pair's Target with the likeliest beginnings of one word, count of each length.
+func (s *system) beginnings(pair transformer.Pair, count int) (pairs []transformer.Pair, err error) {
+	settings := s.atWordStart(s.searchSettings(count), false)
+	for id := range int32(len(settings.Banned)) {
+		settings.Banned[id] = settings.Banned[id] || id == subword.End || s.vocabulary.StartsWord(id)
+	}
+	longest := min(settings.MaxPieces, len(pair.Target)+branchingPieces)
+	for settings.MaxPieces = len(pair.Target) + 1; settings.MaxPieces <= longest; settings.MaxPieces++ {
+		found, err := s.search([]transformer.Pair{pair}, settings, 0)
+		if err != nil {
+			return nil, err
+		}
+		for _, beginning := range found[0] {
+			pairs = append(pairs, pair)
+			pairs[len(pairs)-1].Target = beginning.Pieces
+		}
+	}
+	return pairs, nil
+}
+
+// alternatives completes greedily the likeliest beginnings of the word after the pair's Target.
 func (s *system) alternatives(pair transformer.Pair, language string, count int) (candidates []messages.Candidate, err error) {
-	forced, firstPieces := len(pair.Target), s.atWordStart(s.searchSettings(count), false)
-	firstPieces.MaxPieces = forced + 1
-	starts, err := s.search([]transformer.Pair{pair}, firstPieces, 0)
+	pairs, err := s.beginnings(pair, count)
 	if err != nil {
 		return nil, err
 	}
-	var pairs []transformer.Pair
-	for _, start := range starts[0] {
-		pair.Target = start.Pieces
-		pairs = append(pairs, pair)
-	}
-	rest := s.searchSettings(1)
+	forced, rest := len(pair.Target), s.searchSettings(1)
 	rest.BannedFirst, rest.MaxPieces = rest.Banned, min(rest.MaxPieces, forced+longestWord)
 	results, err := s.search(pairs, rest, 0)
 	for _, found := range slices.Concat(results...) {
@@ -150,9 +166,10 @@ func (s *system) alternatives(pair transformer.Pair, language string, count int)
 	}
 	slices.SortStableFunc(candidates, func(a, b messages.Candidate) int { return cmp.Compare(b.Probability, a.Probability) })
 	seen := map[string]bool{"": true}
-	return slices.DeleteFunc(candidates, func(c messages.Candidate) bool {
+	candidates = slices.DeleteFunc(candidates, func(c messages.Candidate) bool {
 		repeated := seen[c.Text]
 		seen[c.Text] = true
 		return repeated
-	}), err
+	})
+	return candidates[:min(count, len(candidates))], err
 }

@@ -110,6 +110,16 @@ func TestATrainedRunAnswers(t *testing.T) {
 	})
 }
 
+func TestAlternativesMayShareTheirFirstPieces(t *testing.T) {
+	letterByLetter := []string{"vocabulary.size=305", "model.positions=40", "decode.max_pieces=38", "train.max_epochs=3"}
+	got := asker(t, trainWordForWord(t, letterByLetter...))(messages.Request{Alternatives: 8}, "bus cat red").Translations[0]
+	for _, word := range []string{"बस", "बिल्ली"} {
+		if !slices.ContainsFunc(got.Alternatives, func(c messages.Candidate) bool { return c.Text == word }) {
+			t.Errorf("%s is not among %+v", word, got.Alternatives)
+		}
+	}
+}
+
 func TestASentenceHeldOutInOneLanguageIsLearntInNone(t *testing.T) {
 	const hindiRows, bengaliRows, dev = 200, 40, 10
 	data, files := t.TempDir(), map[string]string{}
