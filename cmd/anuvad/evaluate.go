@@ -38,6 +38,9 @@ func evaluateCommand() *cobra.Command {
 			return err
 		}
 		defer engine.Close()
+		if err := fetchEncoderOf(cmd, model.Run); err != nil {
+			return err
+		}
 		line := statusLine{cmd: cmd}
 		evaluation, err := engine.Evaluate(cmd.Context(), model, *data, *name, func(done, all int) {
 			line.show(fmt.Sprintf("translating: %d of %d lines done", done, all))
