@@ -99,7 +99,7 @@ func TestPicturesShowWhatCaptionsSay(t *testing.T) {
 		if !holds[s.relation.en] || !subject.Union(neighbour).In(picture.Bounds()) {
 			t.Fatalf("%v is not %s %v, in the picture", subject, s.relation.en, neighbour)
 		}
-		for _, object := range s.Objects {
+		for _, object := range s.Shown() {
 			painted := 0
 			for i := range Side * Side {
 				if p := image.Pt(i%Side, i/Side); p.In(object.Box) && picture.RGBAAt(p.X, p.Y) == object.colour.paint {

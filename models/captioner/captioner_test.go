@@ -55,14 +55,20 @@ func TestEveryBackendComputesTheSameModel(t *testing.T) {
 
 func TestSearchGivesEachCaptionTheProbabilityThatTrainingWould(t *testing.T) {
 	m, examples := newModel(t, small, tensor.Backend{Device: tensor.CPU, Threads: 1}), randomExamples(5)
-	banned := make([]bool, small.Vocabulary)
-	for piece := 6; piece < len(banned); piece++ { // so that captions end
-		banned[piece] = true
+	Must(t, m.Parameters.Edit(func(values []float32) error {
+		m.output.Bias.Of(values)[small.End] += 3 // so that captions end
+		return nil
+	}))
+	banned, noEnd := make([]bool, small.Vocabulary), make([]bool, small.Vocabulary)
+	noEnd[small.End] = true
+	var prefixes [][]int32
+	for _, example := range examples {
+		prefixes = append(prefixes, example.Caption)
 	}
-	settings := search.Settings{Beam: 5, MaxPieces: 40, LengthPenalty: 1, Start: small.Start, End: small.End, Banned: banned, BannedFirst: banned}
+	settings := search.Settings{Beam: 5, MaxPieces: 40, LengthPenalty: 1, Start: small.Start, End: small.End, Banned: banned, BannedFirst: noEnd}
 	var found [][]search.Hypothesis
 	Must(t, m.Parameters.Backend().Run(func(s *tensor.Scope) {
-		found = search.Run(s, m.Begin(s, examples, len(examples)*settings.Beam), make([][]int32, len(examples)), settings)
+		found = search.Run(s, m.Begin(s, examples, len(examples)*settings.Beam), prefixes, settings)
 	}))
 	var ended []Example
 	var total float64
@@ -73,7 +79,7 @@ func TestSearchGivesEachCaptionTheProbabilityThatTrainingWould(t *testing.T) {
 			}
 		}
 	}
-	if len(ended) < 2 {
+	if len(ended) < 2*len(examples) {
 		t.Fatalf("only %d captions ended", len(ended))
 	}
 	Agree(t, "loss", []float32{float32(m.loss(t, ended...))}, []float32{float32(total)}, 1e-5)
