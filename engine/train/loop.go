@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"time"
 
 	"anuvad/engine/checkpoint"
@@ -19,6 +20,7 @@ type Settings struct {
 	Seed                          uint64
 	BatchExamples                 int
 	LearningRate, ClipNorm        float64
+	RateCut                       float64 // the share taken off the rate by each validation without a gain
 	MaxEpochs, MaxSteps, Patience int
 	ValidateEvery                 int // steps; 0 is once an epoch
 	CheckpointEvery               time.Duration
@@ -31,7 +33,8 @@ type Progress struct {
 	Recent    Tally   `json:"recent"` // since the last validation
 	BestScore float64 `json:"best_score"`
 	BestStep  int     `json:"best_step"`
-	Stale     int     `json:"stale"` // validations since the best
+	Stale     int     `json:"stale"`  // validations since the best
+	Misses    int     `json:"misses"` // all validations that were not the best
 }
 
 // Ending is why the loop returned.
@@ -76,6 +79,9 @@ func (l *Loop) StepsPerEpoch() int {
 	}
 	return (examples + l.BatchExamples - 1) / l.BatchExamples
 }
+
+// Rate is the learning rate of the next step.
+func (l *Loop) Rate() float64 { return l.LearningRate * math.Pow(1-l.RateCut, float64(l.Misses)) }
 
 func (l *Loop) state() checkpoint.Sections {
 	return checkpoint.Sections{"": l.Parameters, "adam.mean.": l.adam.Mean, "adam.variance.": l.adam.Variance}
@@ -184,7 +190,7 @@ func (l *Loop) step(batch []int, observer Observer) error {
 	if !tally.Finite() {
 		return fmt.Errorf("the training loss is %w", tensor.ErrNotFinite)
 	}
-	if err := l.adam.Update(l.Step+1, l.LearningRate, l.ClipNorm); err != nil {
+	if err := l.adam.Update(l.Step+1, l.Rate(), l.ClipNorm); err != nil {
 		return err
 	}
 	tally.Seconds = time.Since(began).Seconds()
@@ -209,6 +215,9 @@ func (l *Loop) validate(observer Observer) error {
 	}
 	l.Seconds += time.Since(began).Seconds()
 	err = observer.Validated(best)
+	if !best {
+		l.Misses++
+	}
 	l.Recent = Tally{}
 	return err
 }

@@ -97,6 +97,24 @@ func read(t *testing.T, path string) []byte {
 	return content
 }
 
+func TestEachValidationWithoutAGainCutsTheRate(t *testing.T) {
+	trained := func(cut float64) (*Loop, []float32) {
+		settings, folder := toySettings, t.TempDir()
+		settings.RateCut, settings.MaxEpochs = cut, 4
+		m := newToy(t, folder, Reference, settings)
+		m.scores, m.stopAt = []float64{2, 1, 3}, 17
+		m.mustEnd(t, Interrupted, 17)
+		m = newToy(t, folder, Reference, settings)
+		m.scores = []float64{1}
+		m.mustEnd(t, OutOfEpochs, 20)
+		return m.loop, Copy(t, m.loop.Parameters)
+	}
+	loop, cut := trained(0.5)
+	if _, constant := trained(0); loop.Rate() != toySettings.LearningRate/4 || slices.Equal(cut, constant) {
+		t.Errorf("after two misses the rate is %g, or the weights did not follow it", loop.Rate())
+	}
+}
+
 func TestResumingRepeatsTheRunBitForBit(t *testing.T) {
 	for _, backend := range Backends(t) {
 		straight, folder := newToy(t, t.TempDir(), backend, toySettings), t.TempDir()

@@ -62,6 +62,7 @@ func (m Model) TagsTarget() bool { return m.LanguageTags == "target" || m.Langua
 type Train struct {
 	BatchSentences    int     `toml:"batch_sentences" json:"batch_sentences"`
 	LearningRate      float64 `toml:"learning_rate" json:"learning_rate"`
+	RateCut           float64 `toml:"rate_cut" json:"rate_cut"`             // 0: a constant rate
 	ClipNorm          float64 `toml:"clip_norm" json:"clip_norm"`           // 0: no clipping
 	MaxEpochs         int     `toml:"max_epochs" json:"max_epochs"`         // 0: no limit
 	MaxSteps          int     `toml:"max_steps" json:"max_steps"`           // 0: no limit
@@ -127,6 +128,7 @@ func (s Settings) Check() error {
 		within("region.alpha", s.Region.Alpha, 0, 1),
 		within("train.batch_sentences", t.BatchSentences, 1, 100_000),
 		within("train.learning_rate", t.LearningRate, 1e-12, 1e30),
+		within("train.rate_cut", t.RateCut, 0, 0.9),
 		within("train.clip_norm", t.ClipNorm, 0, 1e9),
 		within("train.max_epochs", t.MaxEpochs, 0, 1_000_000),
 		within("train.max_steps", t.MaxSteps, 0, math.MaxInt32),

@@ -34,7 +34,7 @@ func (r *recorder) place() run.Point {
 
 func (r *recorder) point(over train.Tally) run.Point {
 	p := r.place()
-	p.TrainPerplexity, p.TokensPerS, p.LearningRate, p.MemoryMB = over.Perplexity(), over.Speed(), r.loop.LearningRate, residentMB()
+	p.TrainPerplexity, p.TokensPerS, p.LearningRate, p.MemoryMB = over.Perplexity(), over.Speed(), r.loop.Rate(), residentMB()
 	return p
 }
 
