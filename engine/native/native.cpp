@@ -36,20 +36,6 @@ const char *anuvad_libtorch_version() { return TORCH_VERSION; }
 
 int anuvad_has_cuda() { return dlopen("libtorch_cuda.so", RTLD_LAZY | RTLD_NOLOAD) != nullptr; }
 
-int anuvad_cuda_has_bf16() {
-  // The driver's own calls, since libtorch's need CUDA's headers. Compute capability 8 brought bf16.
-  void *driver = dlopen("libcuda.so.1", RTLD_LAZY);
-  if (!driver) return 0;
-  auto count = reinterpret_cast<int (*)(int *)>(dlsym(driver, "cuDeviceGetCount"));
-  auto attribute = reinterpret_cast<int (*)(int *, int, int)>(dlsym(driver, "cuDeviceGetAttribute"));
-  const int compute_capability_major = 75;
-  int devices = 0, major = 0;
-  if (!count || !attribute || count(&devices) != 0) return 0;
-  for (int device = 0; device < devices; device++)
-    if (attribute(&major, compute_capability_major, device) != 0 || major < 8) return 0;
-  return devices > 0;
-}
-
 // This runs before Go starts any thread, as each would at once be given an arena.
 __attribute__((constructor)) static void configure_memory() {
   // Each step frees and asks for the same memory. Keeping it saves a page fault for every 4 kB.

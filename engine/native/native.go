@@ -25,9 +25,6 @@ func Version() string { return C.GoString(C.anuvad_libtorch_version()) }
 // HasCUDA reports whether the loaded libtorch is a CUDA build.
 func HasCUDA() bool { return C.anuvad_has_cuda() != 0 }
 
-// CUDAHasBF16 reports whether every visible GPU computes in bf16. CUDA must have been initialised.
-func CUDAHasBF16() bool { return C.anuvad_cuda_has_bf16() != 0 }
-
 // ConfigureThread keeps libtorch's work on the calling thread: the engine spreads batches over cores itself.
 func ConfigureThread() { C.anuvad_configure_thread() }
 

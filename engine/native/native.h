@@ -8,7 +8,6 @@ extern "C" {
 
 const char *anuvad_libtorch_version(void);
 int anuvad_has_cuda(void);
-int anuvad_cuda_has_bf16(void);
 void anuvad_configure_process(void);
 void anuvad_configure_thread(void);
 char *anuvad_fill_bernoulli(void *tensor, double probability, uint64_t seed);

@@ -41,23 +41,39 @@ func closeAll(buffers []*Buffer) {
 	}
 }
 
-// Update makes the given step, counted from 1: it sums the gradients, clips their norm unless clipNorm is 0, moves
-// the weights and zeroes the gradients. With ErrNotFinite, the weights are as they were.
-func (a *Adam) Update(step int, rate, clipNorm float64) error {
+// Update starts the given step, counted from 1: it sums the gradients, clips their norm unless clipNorm is 0, moves
+// the weights and zeroes the gradients. wait says how that went. With ErrNotFinite, the weights are as they were.
+func (a *Adam) Update(step int, rate, clipNorm float64) (wait func() error) {
 	const beta1, beta2, epsilon = 0.9, 0.999, 1e-8
-	ops := a.set.Backend().operations()
-	squares, err := ops.sumGradients(a)
-	if err != nil {
+	correction1, correction2 := 1-math.Pow(beta1, float64(step)), math.Sqrt(1-math.Pow(beta2, float64(step)))
+	constants, start := adamStep{1, beta1, beta2, rate * correction2 / correction1, epsilon * correction2}, a.compute
+	if a.set.Backend().operations() == (onGPU{}) {
+		start = a.launch
+	}
+	a.set.version++
+	squares, err := start(constants, clipNorm)
+	return func() error {
+		if err != nil {
+			return err
+		}
+		sum, err := squares()
+		if err == nil && !finite(sum) {
+			return fmt.Errorf("the gradient is %w", ErrNotFinite)
+		}
 		return err
 	}
-	if math.IsNaN(squares) || math.IsInf(squares, 0) {
-		return fmt.Errorf("the gradient is %w", ErrNotFinite)
+}
+
+func finite(value float64) bool { return math.Abs(value) < math.Inf(1) }
+
+func (a *Adam) compute(step adamStep, clipNorm float64) (Later, error) {
+	ops := a.set.Backend().operations()
+	squares, err := ops.sumGradients(a)
+	if err != nil || !finite(squares) {
+		return now(squares), err
 	}
-	scale := 1.0
 	if clipNorm > 0 {
-		scale = min(1, clipNorm/(math.Sqrt(squares)+1e-6))
+		step.GradientScale = min(1, clipNorm/(math.Sqrt(squares)+1e-6))
 	}
-	correction1, correction2 := 1-math.Pow(beta1, float64(step)), math.Sqrt(1-math.Pow(beta2, float64(step)))
-	a.set.version++
-	return ops.update(a, adamStep{scale, beta1, beta2, rate * correction2 / correction1, epsilon * correction2})
+	return now(squares), ops.update(a, step)
 }

@@ -1,7 +1,7 @@
 // Package tensor is the engine's one wrapper of gotch: tensors that a scope frees, libtorch's errors as Go errors,
 // flat parameters, and the operations that models are written in.
 //
-// Each operation has a plain composition of libtorch calls, which runs on any device, and a fused form for the CPU.
+// Each operation has a plain composition of libtorch calls, which runs on any device, and fused forms for the CPU and the GPU.
 package tensor
 
 import (
@@ -13,6 +13,7 @@ import (
 	lib "github.com/sugarme/gotch/libtch"
 	"golang.org/x/sync/errgroup"
 
+	"anuvad/engine/cuda"
 	"anuvad/engine/native"
 )
 
@@ -32,9 +33,10 @@ func (d Device) String() string {
 // Backend says where and how to compute.
 type Backend struct {
 	Device  Device
-	BF16    bool // matrix products round their factors to bf16; weights and their updates stay float32
-	Threads int  // how many scopes work side by side; 1 on a GPU
-	Plain   bool // never use the fused kernels
+	BF16    bool        // matrix products round their factors to bf16; weights and their updates stay float32
+	Threads int         // how many scopes work side by side; 1 on a GPU
+	Plain   bool        // never use the fused kernels
+	GPU     cuda.Runner // runs the GPU's kernels; nil on the CPU
 }
 
 // Version is libtorch's.
@@ -66,7 +68,11 @@ func Choose(device, precision string, threads int) (Backend, error) {
 		if err := b.Run(func(s *Scope) { s.FromFloats([]float32{1}, 1).scale(2).Floats() }); err != nil {
 			return b, fmt.Errorf("cannot use device %s: %w", gpu, err)
 		}
-		b.BF16 = native.CUDAHasBF16()
+		runner, err := cuda.Open(int(gpu))
+		if err != nil {
+			return b, fmt.Errorf("cannot use device %s: %w", gpu, err)
+		}
+		b.GPU, b.BF16 = runner, runner.HasBF16
 	}
 	if precision != "auto" {
 		b.BF16 = precision == "bf16"
@@ -99,7 +105,17 @@ func (b Backend) Precision() string {
 	return "fp32"
 }
 
-// Kernels names the code that computes: "avx512-bf16", "avx2" or "portable".
+func (b Backend) operations() operations {
+	switch {
+	case b.Plain:
+		return plain{}
+	case b.GPU != nil:
+		return onGPU{}
+	}
+	return b.cpuOperations()
+}
+
+// Kernels names the code that computes on the CPU: "avx512-bf16", "avx2" or "portable".
 func (b Backend) Kernels() string {
 	switch {
 	case b.operations() == plain{}:

@@ -4,6 +4,8 @@ import (
 	"unsafe"
 
 	lib "github.com/sugarme/gotch/libtch"
+
+	"anuvad/engine/cuda"
 )
 
 // Buffer is a flat float32 tensor that outlives scopes: all weights, all gradients, or one of Adam's moments.
@@ -11,6 +13,7 @@ type Buffer struct {
 	backend Backend
 	handle  lib.Ctensor
 	size    int
+	address cuda.Pointer
 	host    []float32 // the same memory, on the CPU
 }
 
@@ -19,6 +22,7 @@ func (b Backend) NewBuffer(size int) (*Buffer, error) {
 	buffer := &Buffer{backend: b, size: size}
 	return buffer, b.Run(func(s *Scope) {
 		buffer.handle = lib.AtShallowClone(s.Zeros(size).handle)
+		buffer.address = buffer.in(s).address()
 		if b.Device == CPU {
 			buffer.host = unsafe.Slice((*float32)(lib.AtDataPtr(buffer.handle)), size)
 		}

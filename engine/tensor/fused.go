@@ -16,8 +16,8 @@ type fused struct{ plain }
 
 func cpuHasBF16() bool { return kernel.Supported() && kernel.HasBF16() }
 
-func (b Backend) operations() operations {
-	if b.Plain || b.Device != CPU || !kernel.Supported() || b.BF16 && !cpuHasBF16() {
+func (b Backend) cpuOperations() operations {
+	if !kernel.Supported() || b.BF16 && !cpuHasBF16() {
 		return plain{}
 	}
 	return fused{}

@@ -86,8 +86,8 @@ func eachLogits(x Tensor, output Affine, use func(first, count int, logits Tenso
 	})
 }
 
-func (fused) crossEntropy(x Tensor, output Affine, targets []int32) (loss float64) {
-	s, entries := x.scope, output.Weight.Shape[0]
+func (fused) crossEntropy(x Tensor, output Affine, targets []int32) Later {
+	s, entries, loss := x.scope, output.Weight.Shape[0], 0.0
 	gradient, _ := x.blank()
 	eachLogits(x, output, func(first, count int, logits Tensor) {
 		values := logits.memory()
@@ -101,7 +101,7 @@ func (fused) crossEntropy(x Tensor, output Affine, targets []int32) (loss float6
 	if s.training() {
 		x.backward(gradient)
 	}
-	return loss
+	return now(loss)
 }
 
 func (fused) likeliest(x Tensor, output Affine, banned [][]bool, best int) ([]int32, []float32) {

@@ -5,6 +5,7 @@ type Layout struct {
 	visible [][]int32 // per query
 	groups  []group
 	padded  *paddedLayout
+	sent    *sentLayout
 }
 
 type group struct {

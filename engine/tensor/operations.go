@@ -6,16 +6,17 @@ var negativeInfinity = math.Inf(-1)
 
 const normEpsilon = 1e-5
 
-// operations is what has both a plain and a fused form. Activations are [rows, width]: a batch's sentences lie one
+// operations is what has a plain form and fused ones. Activations are [rows, width]: a batch's sentences lie one
 // after another, without padding.
 type operations interface {
 	embed(s *Scope, lookups []Lookup) Tensor
 	linear(x Tensor, layer Affine) Tensor
 	layerNorm(x Tensor, norm Affine) Tensor
+	addAndNorm(x, change Tensor, rate float64, norm Affine) Tensor
 	dropout(x Tensor, rate float64) Tensor
 	reluDropout(x Tensor, rate float64) Tensor
 	attend(queries, keysValues Tensor, layout *Layout, heads int, rate float64) Tensor
-	crossEntropy(x Tensor, output Affine, targets []int32) float64
+	crossEntropy(x Tensor, output Affine, targets []int32) Later
 	likeliest(x Tensor, output Affine, banned [][]bool, count int) ([]int32, []float32)
 	convolve(x Tensor, c Convolution, onto Tensor, relu bool) Tensor
 	sumGradients(a *Adam) (squares float64, err error)
@@ -40,6 +41,11 @@ func (t Tensor) Linear(layer Affine) Tensor { return t.scope.ops.linear(t, layer
 
 // LayerNorm normalises each row.
 func (t Tensor) LayerNorm(norm Affine) Tensor { return t.scope.ops.layerNorm(t, norm) }
+
+// AddAndNorm is LayerNorm of t + Dropout of change.
+func (t Tensor) AddAndNorm(change Tensor, rate float64, norm Affine) Tensor {
+	return t.scope.ops.addAndNorm(t, change, t.scope.dropoutRate(rate), norm)
+}
 
 func (s *Scope) dropoutRate(rate float64) float64 {
 	if !s.training() {
@@ -69,7 +75,7 @@ func (t Tensor) Attend(keysValues Tensor, layout *Layout, heads int, rate float6
 
 // CrossEntropy projects t to logits and returns the summed negative log-probability of targets. In training it ends
 // the computation: the loss's gradient, times the lesson's weight, is propagated to every parameter.
-func (t Tensor) CrossEntropy(output Affine, targets []int32) float64 {
+func (t Tensor) CrossEntropy(output Affine, targets []int32) Later {
 	return t.scope.ops.crossEntropy(t, output, targets)
 }
 

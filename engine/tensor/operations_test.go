@@ -48,9 +48,10 @@ func (r *rig) apply(s *tensor.Scope, op operation) tensor.Tensor {
 }
 
 func (r *rig) run(t T, op operation) (output, gradient []float32, loss float64) {
+	Must(t, r.set.Backend().Run(func(s *tensor.Scope) { output = r.apply(s, op).Floats() }))
 	gradient = Gradient(t, r.set, 0.5, func(s *tensor.Scope) {
-		x := r.apply(s, op)
-		output, loss = x.Floats(), x.CrossEntropy(r.output, r.targets)
+		s.Record()
+		loss = Wait(t, r.apply(s, op).CrossEntropy(r.output, r.targets))
 	})
 	return output, gradient, loss
 }
@@ -70,11 +71,20 @@ func attend(rate float64) operation {
 var operations = map[string]operation{
 	"embed": func(r *rig, x tensor.Tensor) tensor.Tensor {
 		repeated := tensor.Lookup{Table: r.input, Rows: make([]int32, len(r.rows)), Scale: 0.5}
-		return x.Add(r.scope.Embed(repeated, tensor.Lookup{Table: r.input, Rows: r.rows, Scale: 2}))
+		return x.AddAndNorm(r.scope.Embed(repeated, tensor.Lookup{Table: r.input, Rows: r.rows, Scale: 2}), 0, r.norm)
 	},
 	"linear":     func(r *rig, x tensor.Tensor) tensor.Tensor { return x.Linear(r.layer) },
 	"layer norm": func(r *rig, x tensor.Tensor) tensor.Tensor { return x.LayerNorm(r.norm) },
 	"attend":     attend(0),
+	"long attend": func(r *rig, x tensor.Tensor) tensor.Tensor {
+		var layout tensor.Layout
+		layout.AddCausal(r.rows)
+		return x.Attend(x.Linear(r.wide), &layout, r.heads, 0)
+	},
+	"residual": func(r *rig, x tensor.Tensor) tensor.Tensor {
+		change := x.Linear(r.layer)
+		return x.AddAndNorm(change, 0, r.norm).AddAndNorm(change, 0, r.norm)
+	},
 }
 
 func TestEveryBackendAgreesWithThePlainComposition(t *testing.T) {
@@ -100,9 +110,10 @@ func TestEveryBackendAgreesWithThePlainComposition(t *testing.T) {
 // The masks differ between backends, so each is checked against its own finite differences.
 func TestDropoutGradientsFollowTheirMasks(t *testing.T) {
 	for name, op := range map[string]operation{
-		"dropout": func(_ *rig, x tensor.Tensor) tensor.Tensor { return x.Dropout(0.4) },
-		"relu":    func(_ *rig, x tensor.Tensor) tensor.Tensor { return x.ReluDropout(0.4) },
-		"attend":  attend(0.4),
+		"dropout":  func(_ *rig, x tensor.Tensor) tensor.Tensor { return x.Dropout(0.4) },
+		"relu":     func(_ *rig, x tensor.Tensor) tensor.Tensor { return x.ReluDropout(0.4) },
+		"attend":   attend(0.4),
+		"residual": func(r *rig, x tensor.Tensor) tensor.Tensor { return x.AddAndNorm(x.Linear(r.layer), 0.4, r.norm) },
 	} {
 		for _, backend := range slices.DeleteFunc(append(Backends(t), Reference), func(b tensor.Backend) bool { return b.BF16 }) {
 			r := newRig(t, backend, 14, 12, 8, 9)
@@ -128,34 +139,49 @@ func TestDropoutGradientsFollowTheirMasks(t *testing.T) {
 	}
 }
 
+// factors reads what a chain of dropouts multiplies by. With an input of zeros, they change nothing but its gradient.
+func (r *rig) factors(t T, rates ...float64) []float32 {
+	Must(t, r.set.Edit(func(values []float32) error {
+		clear(r.input.Of(values))
+		return nil
+	}))
+	_, whole, _ := r.run(t, func(_ *rig, x tensor.Tensor) tensor.Tensor { return x })
+	_, thinned, _ := r.run(t, func(_ *rig, x tensor.Tensor) tensor.Tensor {
+		for _, rate := range rates {
+			x = x.Dropout(rate)
+		}
+		return x
+	})
+	factors := r.input.Of(thinned)
+	for i, value := range r.input.Of(whole) {
+		factors[i] /= value
+	}
+	return factors
+}
+
 func TestDropoutKeepsItsRateWithIndependentMasks(t *testing.T) {
-	const rate, count = 0.1, 1 << 18
-	for _, backend := range Backends(t) {
-		r := newRig(t, backend, 1, 1, 8, 2)
-		var first, second []float32
-		Gradient(t, r.set, 1, func(s *tensor.Scope) {
-			ones := s.FromFloats(slices.Repeat([]float32{1}, count), count/64, 64)
-			first, second = ones.Dropout(rate).Floats(), ones.Dropout(rate).Floats()
-		})
+	const rate, width, count = 0.1, 64, 1 << 16
+	for _, backend := range slices.DeleteFunc(Backends(t), func(b tensor.Backend) bool { return b.BF16 }) {
+		r := newRig(t, backend, count/width, 1, width, 2)
+		once, twice := r.factors(t, rate), r.factors(t, rate, rate)
 		shares := make([]float64, 4)
-		for i, value := range first {
+		for i, value := range once {
 			if value != 0 {
-				Agree(t, "kept value", []float32{value}, []float32{1 / (1 - rate)}, 1e-6)
-				continue
+				Agree(t, "kept value", []float32{value}, []float32{1 / (1 - rate)}, 1e-4)
 			}
-			for j, other := range []float32{0, second[i], first[(i+1)%count], first[(i+64)%count]} {
+			for j, other := range []float32{value, twice[i], value + once[(i+1)%count], value + once[(i+width)%count]} {
 				if other == 0 {
 					shares[j] += 1.0 / count
 				}
 			}
 		}
-		for j, want := range []float64{rate, rate * rate, rate * rate, rate * rate} {
+		for j, want := range []float64{rate, 2*rate - rate*rate, rate * rate, rate * rate} {
 			if math.Abs(shares[j]-want) > 5*math.Sqrt(want/count) {
-				t.Errorf("%+v: shares dropped alone, twice, with the next and with the one below: %v", backend, shares)
+				t.Errorf("%+v: shares dropped by one mask, by two, with the next and with the one below: %v", backend, shares)
 			}
 		}
 		Must(t, backend.Run(func(s *tensor.Scope) {
-			Agree(t, "outside training", s.FromFloats(second, count/64, 64).Dropout(rate).Floats(), second, 0)
+			Agree(t, "outside training", s.FromFloats(once, count/width, width).Dropout(rate).Floats(), once, 0)
 		}))
 	}
 }

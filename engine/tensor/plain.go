@@ -45,6 +45,10 @@ func (plain) layerNorm(x Tensor, norm Affine) Tensor {
 	})
 }
 
+func (plain) addAndNorm(x, change Tensor, rate float64, norm Affine) Tensor {
+	return x.Add(change.Dropout(rate)).LayerNorm(norm)
+}
+
 // dropout draws from the scope's own seed: libtorch's generator is shared by all threads, and cannot be resumed.
 func (plain) dropout(x Tensor, rate float64) Tensor {
 	if rate == 0 {
@@ -87,20 +91,18 @@ func (t Tensor) AttentionWeights(keysValues Tensor, layout *Layout, heads int) [
 	return rows
 }
 
-func (p plain) crossEntropy(x Tensor, output Affine, targets []int32) float64 {
+func (p plain) crossEntropy(x Tensor, output Affine, targets []int32) Later {
 	s := x.scope
 	logProbabilities, wanted := p.linear(x, output).logSoftmax(), s.indexes(targets).reshape(-1, 1)
 	chosen := s.call(func(out *lib.Ctensor) { lib.AtgGather(out, logProbabilities.handle, 1, wanted.handle, 0) }).sum(0)
 	if s.training() {
 		chosen.backward(s.FromFloats([]float32{-s.lesson.LossWeight}, 1))
 	}
-	return -float64(chosen.Floats()[0])
+	return now(-float64(chosen.Floats()[0]))
 }
 
-func (p plain) likeliest(x Tensor, output Affine, banned [][]bool, count int) ([]int32, []float32) {
-	s := x.scope
-	// Rows share a few lists, so each list goes to the device once.
-	var lists []bool
+// distinctLists joins the few lists that rows share, so that each goes to the device once, and says which is each row's.
+func distinctLists(banned [][]bool) (lists []bool, rows []int32) {
 	places, rows := map[*bool]int32{}, make([]int32, len(banned))
 	for row, list := range banned {
 		if _, seen := places[&list[0]]; !seen {
@@ -108,7 +110,13 @@ func (p plain) likeliest(x Tensor, output Affine, banned [][]bool, count int) ([
 		}
 		rows[row] = places[&list[0]]
 	}
-	mask := upload(s, lists, boolKind, len(places), len(banned[0])).Pick(rows)
+	return lists, rows
+}
+
+func (p plain) likeliest(x Tensor, output Affine, banned [][]bool, count int) ([]int32, []float32) {
+	s, entries := x.scope, len(banned[0])
+	lists, rows := distinctLists(banned)
+	mask := upload(s, lists, boolKind, len(lists)/entries, entries).Pick(rows)
 	allowed := p.linear(x, output).logSoftmax().without(mask)
 	best := s.call(func(out *lib.Ctensor) { lib.AtgTopk(out, allowed.handle, int64(count), 1, 1, 1) })
 	return download[int32](s.own(s.results[1]), int32Kind), best.Floats()

@@ -16,6 +16,7 @@ import (
 type Scope struct {
 	Backend
 	ops         operations
+	tape        *tape // on a GPU, after Record
 	lesson      Lesson
 	random      *rand.PCG
 	owned       []lib.Ctensor
@@ -30,6 +31,11 @@ type Lesson struct {
 	LossWeight float32
 	Seed       [2]uint64 // of the dropout masks
 }
+
+// Later is a number that a GPU may still be computing. Calling it waits.
+type Later func() (float64, error)
+
+func now(value float64) Later { return func() (float64, error) { return value, nil } }
 
 type failure struct{ error }
 
@@ -51,6 +57,9 @@ func (b Backend) Teach(lesson Lesson, work func(*Scope)) (err error) {
 	defer runtime.UnlockOSThread()
 	native.ConfigureThread()
 	s := &Scope{Backend: b, ops: b.operations(), lesson: lesson, results: new([2]lib.Ctensor)}
+	if s.GPU != nil && s.training() {
+		s.ops = plain{} // only a tape has the derivatives of the GPU's kernels
+	}
 	s.random = rand.NewPCG(lesson.Seed[0], lesson.Seed[1])
 	defer lib.AtGradSetEnabled(lib.AtGradSetEnabled(int(flag(s.training()))))
 	defer func() {

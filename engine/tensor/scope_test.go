@@ -76,11 +76,11 @@ func TestAdamAgreesOnEveryBackendAndRefusesNaN(t *testing.T) {
 		}
 		for step := 1; step <= 4; step++ {
 			fill(func(i int) float64 { return math.Sin(float64(i*step)) * math.Pow(10, float64(step-4)) })
-			Must(t, adam.Update(step, 0.01, 1))
+			Must(t, adam.Update(step, 0.01, 1)())
 		}
 		weights := Copy(t, set)
 		fill(func(i int) float64 { return math.Sqrt(float64(4000 - i)) })
-		if err := adam.Update(5, 0.01, 1); !errors.Is(err, tensor.ErrNotFinite) || !slices.Equal(weights, Copy(t, set)) {
+		if err := adam.Update(5, 0.01, 1)(); !errors.Is(err, tensor.ErrNotFinite) || !slices.Equal(weights, Copy(t, set)) {
 			t.Errorf("%+v: a NaN gave %v, or changed the weights", backend, err)
 		}
 		return weights

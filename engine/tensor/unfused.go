@@ -8,4 +8,4 @@ func (*packing) free() {}
 
 func cpuHasBF16() bool { return false }
 
-func (Backend) operations() operations { return plain{} }
+func (Backend) cpuOperations() operations { return plain{} }

@@ -11,7 +11,7 @@ type Task interface {
 	// Size returns how many pieces an example has in all, and how many of them the model predicts.
 	Size(example int) (pieces, predicted int)
 	// Loss returns the examples' summed loss and, in a scope that trains, adds its gradient.
-	Loss(s *tensor.Scope, examples []int) float64
+	Loss(s *tensor.Scope, examples []int) tensor.Later
 }
 
 // Tally sums a loss and what it was measured on.
@@ -39,7 +39,7 @@ func (t Tally) Finite() bool { return t.Perplexity() < math.Inf(1) }
 // activations near the cache.
 const (
 	cpuPartPieces = 1280
-	gpuPartPieces = 32768
+	gpuPartPieces = 16384
 )
 
 // divide cuts examples into parts of about equal size, a multiple of the thread count of them, some perhaps empty.
@@ -62,10 +62,10 @@ func divide(task Task, examples []int, backend tensor.Backend) (parts [][]int, p
 	return parts, predicted
 }
 
-// measure sums the loss over examples, with each thread on parts of its own. The order of every sum is fixed.
-func measure(task Task, examples []int, backend tensor.Backend, lesson func(thread, part, predicted int) tensor.Lesson) (Tally, error) {
+// measure starts to sum the loss over examples, with each thread on parts of its own. The order of every sum is fixed.
+func measure(task Task, examples []int, backend tensor.Backend, lesson func(thread, part, predicted int) tensor.Lesson) (wait func() (Tally, error)) {
 	parts, predicted := divide(task, examples, backend)
-	losses := make([]float64, len(parts))
+	losses := make([]tensor.Later, len(parts))
 	err := backend.Spread(backend.Threads, func(thread int) (err error) {
 		for part := thread; part < len(parts) && err == nil; part += backend.Threads {
 			if len(parts[part]) > 0 {
@@ -74,11 +74,17 @@ func measure(task Task, examples []int, backend tensor.Backend, lesson func(thre
 		}
 		return err
 	})
-	tally := Tally{Predicted: predicted}
-	for _, loss := range losses {
-		tally.Loss += loss
+	return func() (Tally, error) {
+		tally := Tally{Predicted: predicted}
+		for _, later := range losses {
+			if err == nil && later != nil {
+				var loss float64
+				loss, err = later()
+				tally.Loss += loss
+			}
+		}
+		return tally, err
 	}
-	return tally, err
 }
 
 // Evaluate sums the loss of the task's first count examples, without dropout.
@@ -87,5 +93,5 @@ func Evaluate(task Task, count int, backend tensor.Backend) (Tally, error) {
 	for i := range examples {
 		examples[i] = i
 	}
-	return measure(task, examples, backend, func(_, _, _ int) tensor.Lesson { return tensor.Lesson{} })
+	return measure(task, examples, backend, func(_, _, _ int) tensor.Lesson { return tensor.Lesson{} })()
 }

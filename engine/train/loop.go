@@ -68,7 +68,8 @@ type Loop struct {
 	Parameters           *tensor.Parameters
 	BestPath, LatestPath string
 
-	adam *tensor.Adam
+	adam     *tensor.Adam
+	examples []int // in the order of the present epoch
 }
 
 // StepsPerEpoch counts the batches of an epoch.
@@ -119,51 +120,49 @@ func (l *Loop) save() error {
 	return checkpoint.Save(l.LatestPath, l.Parameters, l.state(), string(progress))
 }
 
-func (l *Loop) ending() Ending {
+func (l *Loop) ending(step int) Ending {
 	switch {
 	case l.Patience > 0 && l.Stale >= l.Patience:
 		return OutOfPatience
-	case l.MaxEpochs > 0 && l.Step >= l.MaxEpochs*l.StepsPerEpoch():
+	case l.MaxEpochs > 0 && step >= l.MaxEpochs*l.StepsPerEpoch():
 		return OutOfEpochs
-	case l.MaxSteps > 0 && l.Step >= l.MaxSteps:
+	case l.MaxSteps > 0 && step >= l.MaxSteps:
 		return OutOfSteps
 	}
 	return Unended
 }
 
+func (l *Loop) validationFollows(step int) bool {
+	return l.ending(step) != Unended || step%cmp.Or(l.ValidateEvery, l.StepsPerEpoch()) == 0
+}
+
 // Run trains until a limit is reached or interrupt is closed, and leaves a latest checkpoint either way.
 // With tensor.ErrNotFinite, both checkpoints are from before the fault.
 func (l *Loop) Run(observer Observer, interrupt <-chan struct{}) (Ending, error) {
-	perEpoch, saved := l.StepsPerEpoch(), time.Now()
-	var examples []int
-	for {
-		ending := l.ending()
-		due := ending != Unended || l.Step%cmp.Or(l.ValidateEvery, perEpoch) == 0
-		validating := due && l.Recent.Predicted > 0
+	for opened := l.Step; ; {
+		validating := l.validationFollows(l.Step) && l.Recent.Predicted > 0
 		if validating {
 			if err := l.validate(observer); err != nil {
 				return Unended, err
 			}
-			ending = l.ending()
 		}
-		interrupted := ending == Unended && closed(interrupt)
-		if validating || interrupted || l.CheckpointEvery > 0 && time.Since(saved) > l.CheckpointEvery {
+		ending := l.ending(l.Step)
+		if ending == Unended && closed(interrupt) {
+			ending = Interrupted
+		}
+		if ending == Interrupted || l.Step > opened || validating {
 			if err := l.save(); err != nil {
 				return Unended, err
 			}
-			saved = time.Now()
-		}
-		if interrupted {
-			return Interrupted, nil
 		}
 		if ending != Unended {
 			return ending, nil
 		}
-		first := l.Step % perEpoch * l.BatchExamples
-		if first == 0 || examples == nil {
-			examples = order(l.Shares, l.Seed, l.Step/perEpoch)
+		began := time.Now()
+		pause := func(step int) bool {
+			return l.validationFollows(step) || closed(interrupt) || l.CheckpointEvery > 0 && time.Since(began) > l.CheckpointEvery
 		}
-		if err := l.step(examples[first:min(first+l.BatchExamples, len(examples))], observer); err != nil {
+		if err := l.stepUntil(pause, observer); err != nil {
 			return Unended, err
 		}
 	}
@@ -176,27 +175,6 @@ func closed(channel <-chan struct{}) bool {
 	default:
 		return false
 	}
-}
-
-func (l *Loop) step(batch []int, observer Observer) error {
-	began := time.Now()
-	tally, err := measure(l.Task, batch, l.Parameters.Backend(), func(thread, part, predicted int) tensor.Lesson {
-		return tensor.Lesson{Gradients: l.adam.Gradients[thread], LossWeight: 1 / float32(predicted),
-			Seed: [2]uint64{l.Seed, uint64(l.Step+1)<<24 + uint64(part)}}
-	})
-	if err != nil {
-		return err
-	}
-	if !tally.Finite() {
-		return fmt.Errorf("the training loss is %w", tensor.ErrNotFinite)
-	}
-	if err := l.adam.Update(l.Step+1, l.Rate(), l.ClipNorm); err != nil {
-		return err
-	}
-	tally.Seconds = time.Since(began).Seconds()
-	l.Step, l.Seconds = l.Step+1, l.Seconds+tally.Seconds
-	l.Recent.Add(tally)
-	return observer.Stepped(tally)
 }
 
 func (l *Loop) validate(observer Observer) error {

@@ -33,7 +33,8 @@ type toy struct {
 
 func (*toy) Size(int) (pieces, predicted int) { return 400, 1 }
 
-func (m *toy) Loss(s *tensor.Scope, examples []int) float64 {
+func (m *toy) Loss(s *tensor.Scope, examples []int) tensor.Later {
+	s.Record()
 	var rows, targets []int32
 	for _, example := range examples {
 		rows, targets = append(rows, int32(example)), append(targets, int32(example+1)%classes)
@@ -91,6 +92,11 @@ func (m *toy) mustEnd(t *testing.T, want Ending, step int) {
 	}
 }
 
+// endedAt allows a GPU the one step that it had been given already.
+func (m *toy) endedAt(step int) bool {
+	return m.loop.Step == step || m.loop.Step == step+1 && m.loop.Parameters.Backend().GPU != nil
+}
+
 func read(t *testing.T, path string) []byte {
 	content, err := os.ReadFile(path)
 	Must(t, err)
@@ -122,10 +128,12 @@ func TestResumingRepeatsTheRunBitForBit(t *testing.T) {
 		if perplexity := -straight.loop.BestScore; perplexity > 1.2 {
 			t.Errorf("%+v: the toy's perplexity is still %g", backend, perplexity)
 		}
-		for _, step := range []int{3, 10, 11, 37} {
+		for _, step := range []int{2, 10, 11, 37} {
 			m := newToy(t, folder, backend, toySettings)
 			m.stopAt = step
-			m.mustEnd(t, Interrupted, step)
+			if ending, err := m.run(); ending != Interrupted || err != nil || !m.endedAt(step) {
+				t.Fatalf("%+v: asked to stop at step %d, it ended with %v, %v at %d", backend, step, ending, err, m.loop.Step)
+			}
 		}
 		resumed := newToy(t, folder, backend, toySettings)
 		resumed.mustEnd(t, OutOfEpochs, 60)
@@ -158,7 +166,7 @@ func TestANaNKeepsTheBestCheckpoint(t *testing.T) {
 	for _, backend := range Backends(t) {
 		m := newToy(t, t.TempDir(), backend, toySettings)
 		m.poisonAt = 12
-		if _, err := m.run(); !errors.Is(err, tensor.ErrNotFinite) || m.loop.Step != 12 {
+		if _, err := m.run(); !errors.Is(err, tensor.ErrNotFinite) || !m.endedAt(12) {
 			t.Fatalf("%+v: got %v at step %d", backend, err, m.loop.Step)
 		}
 		Must(t, checkpoint.LoadWeights(m.loop.BestPath, m.loop.Parameters))

@@ -51,7 +51,7 @@ func (e *examples) pair(i int) transformer.Pair {
 	return transformer.Pair{Source: pieces[:x.source], Target: pieces[x.source:][:x.target], From: int32(x.from), To: int32(x.to)}
 }
 
-func (e *examples) Loss(s *tensor.Scope, chosen []int) float64 {
+func (e *examples) Loss(s *tensor.Scope, chosen []int) tensor.Later {
 	pairs := make([]transformer.Pair, len(chosen))
 	for i, number := range chosen {
 		pairs[i] = e.pair(number)

@@ -18,7 +18,7 @@ type network interface {
 	initialise(seed uint64, task *examples) error
 	// longest is the most pieces in a source or a target.
 	longest() int
-	loss(s *tensor.Scope, pairs []transformer.Pair) float64
+	loss(s *tensor.Scope, pairs []transformer.Pair) tensor.Later
 	begin(s *tensor.Scope, pairs []transformer.Pair, settings search.Settings) search.Stepper
 }
 
@@ -40,7 +40,9 @@ func (t translator) initialise(seed uint64, _ *examples) error { return t.Parame
 
 func (t translator) longest() int { return t.Longest() }
 
-func (t translator) loss(s *tensor.Scope, pairs []transformer.Pair) float64 { return t.Loss(s, pairs) }
+func (t translator) loss(s *tensor.Scope, pairs []transformer.Pair) tensor.Later {
+	return t.Loss(s, pairs)
+}
 
 func (t translator) begin(s *tensor.Scope, pairs []transformer.Pair, settings search.Settings) search.Stepper {
 	return t.Begin(s, pairs, len(pairs)*settings.Beam*settings.MaxPieces)
@@ -81,7 +83,7 @@ func (d describer) examples(pairs []transformer.Pair) []captioner.Example {
 	return examples
 }
 
-func (d describer) loss(s *tensor.Scope, pairs []transformer.Pair) float64 {
+func (d describer) loss(s *tensor.Scope, pairs []transformer.Pair) tensor.Later {
 	return d.Loss(s, d.examples(pairs))
 }
 

@@ -94,7 +94,7 @@ func (m *Model) advance(states []state, gates tensor.Tensor) tensor.Tensor {
 
 // Loss returns the summed negative log-probability of the captions, each with its end. In a scope that trains, it also
 // adds the gradients.
-func (m *Model) Loss(s *tensor.Scope, examples []Example) float64 {
+func (m *Model) Loss(s *tensor.Scope, examples []Example) tensor.Later {
 	// With the longest first, the captions that are still being written are always the first rows.
 	examples = slices.SortedStableFunc(slices.Values(examples), func(a, b Example) int { return len(b.Caption) - len(a.Caption) })
 	context, states := m.see(s, examples), m.blank(s, len(examples))

@@ -37,7 +37,7 @@ func randomExamples(count int) (examples []Example) {
 }
 
 func (m *Model) loss(t *testing.T, examples ...Example) (loss float64) {
-	Must(t, m.Parameters.Backend().Run(func(s *tensor.Scope) { loss = m.Loss(s, examples) }))
+	Must(t, m.Parameters.Backend().Run(func(s *tensor.Scope) { loss = Wait(t, m.Loss(s, examples)) }))
 	return loss
 }
 

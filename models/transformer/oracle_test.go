@@ -61,7 +61,7 @@ func agreeWithPyTorch(t *testing.T, c Config, tags Tags) {
 		Must(t, err)
 		for step := 1; step <= steps; step++ {
 			Must(t, backend.Teach(tensor.Lesson{Gradients: adam.Gradients[0], LossWeight: weight}, learn))
-			Must(t, adam.Update(step, rate, clip))
+			Must(t, adam.Update(step, rate, clip)())
 		}
 		adam.Close()
 		Agree(t, "weights after Adam", Copy(t, m.Parameters), wantEnd, 1e-4)

@@ -69,10 +69,6 @@ func New(c Config) *Model {
 	return m
 }
 
-func (m *Model) residual(x, change tensor.Tensor, norm tensor.Affine) tensor.Tensor {
-	return x.Add(change.Dropout(m.Dropout)).LayerNorm(norm)
-}
-
 // encode returns each decoder layer's keys and values over the sources, [source pieces, 2*width].
 func (m *Model) encode(s *tensor.Scope, sources *side) []tensor.Tensor {
 	var own tensor.Layout
@@ -81,8 +77,8 @@ func (m *Model) encode(s *tensor.Scope, sources *side) []tensor.Tensor {
 	}
 	x := m.embed(s, m.source, sources, m.Tags.Source) // [source pieces, width]
 	for _, layer := range m.encoder {
-		x = m.residual(x, layer.self.Apply(x, layer.self.KeysValues(x), &own), layer.selfNorm)
-		x = m.residual(x, layer.feedForward.Apply(x), layer.feedForwardNorm)
+		x = x.AddAndNorm(layer.self.Apply(x, layer.self.KeysValues(x), &own), m.Dropout, layer.selfNorm)
+		x = x.AddAndNorm(layer.feedForward.Apply(x), m.Dropout, layer.feedForwardNorm)
 	}
 	x = x.LayerNorm(m.encoderNorm)
 	memory := make([]tensor.Tensor, len(m.decoder))
@@ -104,9 +100,9 @@ type view struct {
 func (m *Model) decode(s *tensor.Scope, targets *side, v *view) (states, queries tensor.Tensor) {
 	x := m.embed(s, m.target, targets, m.Tags.Target) // [target pieces, width]
 	for i, layer := range m.decoder {
-		queries = m.residual(x, layer.self.Apply(x, v.withPast(i, layer.self.KeysValues(x)), &v.own), layer.selfNorm)
-		x = m.residual(queries, layer.cross.Apply(queries, v.memory[i], &v.source), layer.crossNorm)
-		x = m.residual(x, layer.feedForward.Apply(x), layer.feedForwardNorm)
+		queries = x.AddAndNorm(layer.self.Apply(x, v.withPast(i, layer.self.KeysValues(x)), &v.own), m.Dropout, layer.selfNorm)
+		x = queries.AddAndNorm(layer.cross.Apply(queries, v.memory[i], &v.source), m.Dropout, layer.crossNorm)
+		x = x.AddAndNorm(layer.feedForward.Apply(x), m.Dropout, layer.feedForwardNorm)
 	}
 	return x.LayerNorm(m.decoderNorm), queries
 }
@@ -124,7 +120,8 @@ func (m *Model) teach(s *tensor.Scope, pairs []Pair) (*side, *view) {
 
 // Loss returns the summed negative log-probability of the targets, each with its end. In a scope that trains, it also
 // adds the gradients.
-func (m *Model) Loss(s *tensor.Scope, pairs []Pair) float64 {
+func (m *Model) Loss(s *tensor.Scope, pairs []Pair) tensor.Later {
+	s.Record()
 	targets, v := m.teach(s, pairs)
 	states, _ := m.decode(s, targets, v)
 	next := make([]int32, 0, len(targets.pieces))

@@ -51,7 +51,7 @@ func (m *Model) logits(t *testing.T, pairs []Pair) (logits []float32) {
 }
 
 func (m *Model) loss(t *testing.T, pairs ...Pair) (loss float64) {
-	Must(t, m.Parameters.Backend().Run(func(s *tensor.Scope) { loss = m.Loss(s, pairs) }))
+	Must(t, m.Parameters.Backend().Run(func(s *tensor.Scope) { loss = Wait(t, m.Loss(s, pairs)) }))
 	return loss
 }
 

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"anuvad/engine/cuda/cudatest"
 	"anuvad/engine/tensor"
 )
 
@@ -19,18 +20,23 @@ type T interface {
 // Reference is the backend that the others are held to.
 var Reference = tensor.Backend{Device: tensor.CPU, Threads: 1, Plain: true}
 
-// Backends lists every other way in which this machine computes, and the GPU that $ANUVAD_TEST_DEVICE names.
+// Backends lists every other way in which the CPU computes, the GPU's kernels among them, or else those of the device that
+// $ANUVAD_TEST_DEVICE names.
 func Backends(t T) []tensor.Backend {
 	backends := []tensor.Backend{
 		{Device: tensor.CPU, Threads: 2},
 		{Device: tensor.CPU, Threads: 2, BF16: true},
 		{Device: tensor.CPU, Threads: 2, BF16: true, Plain: true},
+		{Device: tensor.CPU, Threads: 1, GPU: cudatest.Emulator{}},
 	}
 	if device := os.Getenv("ANUVAD_TEST_DEVICE"); device != "" {
+		backends = nil
 		for _, precision := range []string{"fp32", "auto"} {
 			backend, err := tensor.Choose(device, precision, 1)
 			Must(t, err)
-			backends = append(backends, backend)
+			plain := backend
+			plain.Plain = true
+			backends = append(backends, backend, plain)
 		}
 	}
 	return backends
@@ -42,6 +48,14 @@ func Must(t T, err error) {
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
+}
+
+// Wait returns a number once it is known.
+func Wait(t T, later tensor.Later) float64 {
+	t.Helper()
+	value, err := later()
+	Must(t, err)
+	return value
 }
 
 // Allocate gives a set its first values, and frees it with the test.

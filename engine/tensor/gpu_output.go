@@ -1,0 +1,50 @@
+package tensor
+
+import (
+	"slices"
+
+	"anuvad/engine/cuda"
+)
+
+func (onGPU) crossEntropy(input Tensor, output Affine, targets []int32) Later {
+	s, x, entries := input.scope, input.matrix(), output.Weight.Shape[0]
+	checkRange("target", targets, entries)
+	p := s.program()
+	logits := p.Scratch(x.rows * entries)
+	s.launchProjection(p, logits, x, output)
+	p.Launch("cross_entropy", [2]int{x.rows, 1}, cuda.Into(p.Output(x.rows)), cuda.Into(logits), sendPadded(p, targets, x.rows, -1),
+		cuda.Send(p, s.lesson.LossWeight), entries)
+	if s.tape != nil {
+		s.launchProjectionBackward(p, logits, x, output)
+		for _, derivative := range slices.Backward(s.tape.derivatives) {
+			derivative()
+		}
+	}
+	return summed(s.run(p))
+}
+
+func summed(result cuda.Result) Later {
+	return func() (sum float64, err error) {
+		values, err := result()
+		for _, value := range values {
+			sum += float64(value)
+		}
+		return sum, err
+	}
+}
+
+func (onGPU) likeliest(input Tensor, output Affine, banned [][]bool, count int) ([]int32, []float32) {
+	s, x, entries := input.scope, input.matrix(), output.Weight.Shape[0]
+	p := s.program()
+	logits := p.Scratch(x.rows * entries)
+	s.launchProjection(p, logits, x, output)
+	lists, rows := distinctLists(banned)
+	p.Launch("likeliest", [2]int{x.rows, 1}, cuda.Into(p.Output(2*x.rows*count)), logits, cuda.Send(p, lists...), cuda.Send(p, rows...), entries, count)
+	best, err := s.run(p)()
+	check(err)
+	ids, logProbabilities := make([]int32, x.rows*count), make([]float32, x.rows*count)
+	for i := range ids {
+		ids[i], logProbabilities[i] = int32(best[2*i]), best[2*i+1]
+	}
+	return ids, logProbabilities
+}

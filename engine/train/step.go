@@ -1,0 +1,61 @@
+package train
+
+import (
+	"fmt"
+	"time"
+
+	"anuvad/engine/tensor"
+)
+
+// stepUntil makes at least one step. A GPU is given each before the last is waited for, so that it never waits for the host.
+func (l *Loop) stepUntil(pause func(step int) bool, observer Observer) error {
+	began, ahead := time.Now(), l.Parameters.Backend().GPU != nil
+	for current := l.start(l.Step); current != nil; {
+		var next func() (Tally, error)
+		if ahead && !pause(l.Step+1) {
+			next = l.start(l.Step + 1)
+		}
+		tally, err := current()
+		if err != nil {
+			return err
+		}
+		tally.Seconds, began = time.Since(began).Seconds(), time.Now()
+		l.Step, l.Seconds = l.Step+1, l.Seconds+tally.Seconds
+		l.Recent.Add(tally)
+		if err := observer.Stepped(tally); err != nil {
+			return err
+		}
+		if current = next; current == nil && !pause(l.Step) {
+			current = l.start(l.Step)
+		}
+	}
+	return nil
+}
+
+func (l *Loop) batch(step int) []int {
+	perEpoch := l.StepsPerEpoch()
+	first := step % perEpoch * l.BatchExamples
+	if first == 0 || l.examples == nil {
+		l.examples = order(l.Shares, l.Seed, step/perEpoch)
+	}
+	return l.examples[first:min(first+l.BatchExamples, len(l.examples))]
+}
+
+// start starts the update that follows the given number of steps.
+func (l *Loop) start(step int) (wait func() (Tally, error)) {
+	measured := measure(l.Task, l.batch(step), l.Parameters.Backend(), func(thread, part, predicted int) tensor.Lesson {
+		return tensor.Lesson{Gradients: l.adam.Gradients[thread], LossWeight: 1 / float32(predicted),
+			Seed: [2]uint64{l.Seed, uint64(step+1)<<24 + uint64(part)}}
+	})
+	updated := l.adam.Update(step+1, l.Rate(), l.ClipNorm)
+	return func() (Tally, error) {
+		tally, err := measured()
+		if err != nil {
+			return tally, err
+		}
+		if !tally.Finite() {
+			return tally, fmt.Errorf("the training loss is %w", tensor.ErrNotFinite)
+		}
+		return tally, updated()
+	}
+}
