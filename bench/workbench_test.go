@@ -100,7 +100,8 @@ func TestTargetWorkbench(t *testing.T) {
 
 	visit("long", "enter")
 	term.Expect("1000000")
-	keys("Curves", slices.Concat(times(40, "left"), times(35, "right"), times(35, "left"), times(20, "right"), times(20, "+", "x", "-", "y", "s"), times(25, "j", "k"))...)
+	thereAndBack := slices.Concat(times(5, "left"), times(5, "right"))
+	keys("Curves", slices.Concat(times(2, "left"), times(12, thereAndBack...), times(20, "+", "x", "-", "y", "s"), times(25, "j", "k"))...)
 
 	visit("large", "c")
 	term.Until("shows sentences", func() bool { _, pictures := term.Received(); return pictures > 0 })

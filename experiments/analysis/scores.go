@@ -46,18 +46,19 @@ func (c *Comparison) score(ctx context.Context) error {
 		return nil
 	}
 	members := c.divideByLength()
-	references := make([][]string, len(c.references))
-	for r, reference := range c.references {
-		references[r] = reference.lines(c.Len())
-	}
 	for s := range c.Systems {
 		system := &c.Systems[s]
-		outputs := system.output.lines(c.Len())
+		sentence := func(i int, references []string) string {
+			for r, reference := range c.references {
+				references[r] = reference.line(i)
+			}
+			return system.output.line(i)
+		}
 		for _, metric := range Metrics {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			stats, err := metrics.Scorer{Metric: metric, Tokenizer: c.Tokenizer}.Measure(outputs, references...)
+			stats, err := metrics.Scorer{Metric: metric, Tokenizer: c.Tokenizer}.MeasureEach(c.Len(), len(c.references), sentence)
 			if err != nil {
 				return err
 			}

@@ -41,26 +41,40 @@ const linesPerWorker = 200
 
 // Measure gathers each sentence's statistics. Each set of references has one line per output.
 func (s Scorer) Measure(outputs []string, references ...[]string) (Stats, error) {
+	for _, set := range references {
+		if len(set) != len(outputs) {
+			return Stats{}, fmt.Errorf("the output has %d lines but the reference has %d: they must match line for line",
+				len(outputs), len(set))
+		}
+	}
+	return s.MeasureEach(len(outputs), len(references), func(i int, lines []string) string {
+		for r, set := range references {
+			lines[r] = set[i]
+		}
+		return outputs[i]
+	})
+}
+
+// MeasureEach is Measure for text that is not held whole. sentence fills in the references of one, and returns its
+// output. Several goroutines call it.
+func (s Scorer) MeasureEach(count, references int, sentence func(i int, references []string) string) (Stats, error) {
 	s = s.WithDefaults()
-	if err := s.check(outputs, references); err != nil {
+	if err := s.check(references); err != nil {
 		return Stats{}, err
 	}
 	metric := definitions[s.Metric]
-	stats := Stats{s, len(references), metric.width, make([]float64, len(outputs)*metric.width)}
+	stats := Stats{s, references, metric.width, make([]float64, count*metric.width)}
 
-	workers := min(runtime.GOMAXPROCS(0), 1+len(outputs)/linesPerWorker)
+	workers := min(runtime.GOMAXPROCS(0), 1+count/linesPerWorker)
 	failures := make([]error, workers)
 	var group sync.WaitGroup
 	for worker := range workers {
 		group.Go(func() {
 			w := &workspace{splitter: splitter{tokenizer: s.Tokenizer}, symbols: map[string]int32{}}
-			lines := make([]string, len(references))
-			for i := worker * len(outputs) / workers; i < (worker+1)*len(outputs)/workers; i++ {
-				for r, set := range references {
-					lines[r] = set[i]
-				}
+			lines := make([]string, references)
+			for i := worker * count / workers; i < (worker+1)*count/workers; i++ {
 				clear(w.symbols)
-				if err := metric.measure(w, stats.row(i), outputs[i], lines); err != nil {
+				if err := metric.measure(w, stats.row(i), sentence(i, lines), lines); err != nil {
 					failures[worker] = fmt.Errorf("%s, line %d: %w", metric.title, i+1, err)
 					return
 				}
@@ -74,21 +88,15 @@ func (s Scorer) Measure(outputs []string, references ...[]string) (Stats, error)
 	return stats, nil
 }
 
-func (s Scorer) check(outputs []string, references [][]string) error {
+func (s Scorer) check(references int) error {
 	if _, known := definitions[s.Metric]; !known {
 		return fmt.Errorf("unknown metric %q", s.Metric)
 	}
 	if _, err := ParseTokenizer(string(s.Tokenizer)); err != nil {
 		return err
 	}
-	if len(references) == 0 {
+	if references == 0 {
 		return errors.New("there are no references to score against")
-	}
-	for _, set := range references {
-		if len(set) != len(outputs) {
-			return fmt.Errorf("the output has %d lines but the reference has %d: they must match line for line",
-				len(outputs), len(set))
-		}
 	}
 	return nil
 }
