@@ -68,7 +68,7 @@ func TestTargetWorkbench(t *testing.T) {
 		command := exec.Command(filepath.Join(os.Getenv("ANUVAD_BIN"), "anuvad"), "--runs", dir)
 		command.Env = append(os.Environ(), "TERM=xterm-256color", "COLORTERM=truecolor", "TMUX=", "NO_COLOR=")
 		term := terminaltest.Start(t, command, terminaltest.Kind{W: 120, H: 36, Sixel: true})
-		term.Patience = 2 * time.Minute
+		term.Patience = time.Minute
 		return term
 	}
 
@@ -85,10 +85,11 @@ func TestTargetWorkbench(t *testing.T) {
 
 	term := open()
 	term.Expect("live", "R typeset")
-	visit := func(name, key string) {
+	visit := func(name string, keys ...string) {
 		term.Press("1", "/", "ctrl+u")
 		term.Type(name + "\r")
-		term.Press("g", key)
+		term.Press("g")
+		term.Press(keys...)
 	}
 	keys := func(where string, presses ...string) {
 		under("key to frame, 99th percentile: "+where, percentile(answerTimes(t, term, presses), 0.99), 16, "ms")
@@ -103,7 +104,7 @@ func TestTargetWorkbench(t *testing.T) {
 	thereAndBack := slices.Concat(times(5, "left"), times(5, "right"))
 	keys("Curves", slices.Concat(times(2, "left"), times(12, thereAndBack...), times(20, "+", "x", "-", "y", "s"), times(25, "j", "k"))...)
 
-	visit("large", "c")
+	visit("large", "j", " ", " ", "c")
 	term.Until("shows sentences", func() bool { _, pictures := term.Received(); return pictures > 0 })
 	keys("Compare", slices.Concat(times(200, "j"), times(50, "pgdown"), times(50, "k"))...)
 	under("idle on Compare", idleShare(t, term), 1, "%")
@@ -113,6 +114,7 @@ func TestTargetWorkbench(t *testing.T) {
 		logStep(t, live, step)
 	}
 	runtest.Validate(t, live, 3, 20, true)
+	visit("large", "j", " ", " ") // unmarks them
 	visit("live", "enter")
 	term.Expect("Perplexity")
 	settle(term)
