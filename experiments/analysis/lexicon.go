@@ -42,15 +42,23 @@ func (l *lexicon) join(words []word) string {
 	return strings.Join(texts, " ")
 }
 
-// group numbers the words anew, giving one number to those that have the same key.
-func (l *lexicon) group(key func(string) string) (byWord grouping, byKey map[string]word) {
-	byWord, byKey = make(grouping, len(l.texts)), make(map[string]word, len(l.texts))
+// group gives one number to the words that have the same key: that of the word which is the key, where there is one.
+// So few keys need a map of their own.
+func (l *lexicon) group(key func(string) string) (byWord grouping, byKey func(string) (word, bool)) {
+	others := map[string]word{}
+	byKey = func(text string) (word, bool) {
+		number, known := l.numbers[text]
+		if !known {
+			number, known = others[text]
+		}
+		return number, known
+	}
+	byWord = make(grouping, len(l.texts))
 	for w, text := range l.texts {
 		text = key(text)
-		number, known := byKey[text]
+		number, known := byKey(text)
 		if !known {
-			number = word(len(byKey))
-			byKey[text] = number
+			number, others[text] = word(w), word(w)
 		}
 		byWord[w] = number
 	}
@@ -59,11 +67,13 @@ func (l *lexicon) group(key func(string) string) (byWord grouping, byKey map[str
 
 // spellings groups the words that differ only in their encoding. It is nil if no two do.
 func (l *lexicon) spellings() grouping {
-	byWord, byKey := l.group(indic.Unify)
-	if len(byKey) == len(byWord) {
-		return nil
+	byWord, _ := l.group(indic.Unify)
+	for w, group := range byWord {
+		if group != word(w) {
+			return byWord
+		}
 	}
-	return byWord
+	return nil
 }
 
 // A grouping gives each word the number of its group.

@@ -101,10 +101,10 @@ type trainingPass struct {
 
 	// A model is trained on one spelling, so a word counts however the corpus encodes it.
 	spelling   grouping
-	bySpelling map[string]word
+	bySpelling func(string) (word, bool)
 	counts     []int32
 
-	byFold map[string]word
+	byFold func(string) (word, bool)
 	unseen map[uint64][]int // sentences, by the hash of their folded words
 	hash   maphash.Hash
 	known  []word
@@ -114,7 +114,7 @@ func newTrainingPass(c *Comparison, t *trainingIndex) *trainingPass {
 	p := &trainingPass{trainingIndex: t, lexicon: c.lexicon, unseen: map[uint64][]int{}}
 	p.spelling, p.bySpelling = c.lexicon.group(indic.Unify)
 	t.folded, p.byFold = c.lexicon.group(fold)
-	p.counts, t.index.postings = make([]int32, len(p.bySpelling)), make([]postings, len(p.byFold))
+	p.counts, t.index.postings = make([]int32, len(p.spelling)), make([]postings, len(t.folded))
 	for i := range c.Len() {
 		if words := t.side.words(i); len(words) > 0 {
 			hash := p.sum(t.folded.unify(words))
@@ -134,7 +134,7 @@ func (p *trainingPass) sum(words []word) uint64 {
 
 func (p *trainingPass) add(row corpus.Row) {
 	for _, text := range p.lexicon.tokenizer.Words(indic.Unify(row.Target)) {
-		if group, known := p.bySpelling[text]; known {
+		if group, known := p.bySpelling(text); known {
 			p.counts[group]++
 		}
 	}
@@ -145,7 +145,7 @@ func (p *trainingPass) add(row corpus.Row) {
 	texts := p.lexicon.tokenizer.Words(fold(side))
 	p.known = p.known[:0]
 	for _, text := range texts {
-		if group, known := p.byFold[text]; known {
+		if group, known := p.byFold(text); known {
 			p.known = append(p.known, group)
 		}
 	}
