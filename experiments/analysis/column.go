@@ -10,7 +10,7 @@ import (
 type column struct {
 	lexicon *lexicon
 	tokens  []word         // of all lines, end to end
-	spaced  []bool         // by token: whether a space comes before it
+	spaced  []uint8        // a bit for each token: whether a space comes before it
 	starts  []uint32       // in tokens, of each line and of the end
 	odd     map[int]string // the lines that their words and spaces do not give back
 }
@@ -28,7 +28,14 @@ func (c *column) add(line string) {
 		rest, spaced = strings.CutPrefix(rest, " ")
 		rest, found = strings.CutPrefix(rest, text)
 		whole = whole && found
-		c.tokens, c.spaced = append(c.tokens, c.lexicon.number(text)), append(c.spaced, spaced)
+		at := len(c.tokens)
+		if at%8 == 0 {
+			c.spaced = append(c.spaced, 0)
+		}
+		if spaced {
+			c.spaced[at/8] |= 1 << (at % 8)
+		}
+		c.tokens = append(c.tokens, c.lexicon.number(text))
 	}
 	if !whole || rest != "" {
 		c.odd[c.len()] = line
@@ -45,7 +52,7 @@ func (c *column) line(i int) string {
 	}
 	line := make([]byte, 0, 1024) // on the stack
 	for at := c.starts[i]; at < c.starts[i+1]; at++ {
-		if c.spaced[at] {
+		if c.spaced[at/8]>>(at%8)&1 != 0 {
 			line = append(line, ' ')
 		}
 		line = append(line, c.lexicon.texts[c.tokens[at]]...)

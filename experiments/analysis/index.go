@@ -13,9 +13,9 @@ const maxPostings = 100_000
 
 // An invertedIndex finds pairs by their words. It lists only the words of the comparison, since no others are asked for.
 type invertedIndex struct {
-	postings []postings // by word
-	lengths  []uint8    // by pair, in words
-	words    int64      // in all pairs
+	postings []*postings // by word; nil for one that no pair has
+	lengths  []uint8     // by pair, in words
+	words    int64       // in all pairs
 }
 
 type postings struct {
@@ -29,7 +29,10 @@ func (x *invertedIndex) add(known []word, length int) {
 	pair := uint32(len(x.lengths))
 	x.lengths, x.words = append(x.lengths, uint8(min(length, math.MaxUint8))), x.words+int64(length)
 	for _, w := range known {
-		p := &x.postings[w]
+		if x.postings[w] == nil {
+			x.postings[w] = new(postings)
+		}
+		p := x.postings[w]
 		if p.pairs > 0 && p.last == pair {
 			continue
 		}
@@ -54,6 +57,9 @@ func (x *invertedIndex) search(query []word) []candidate {
 	weights := map[uint32]float64{}
 	for _, w := range slices.Compact(slices.Sorted(slices.Values(query))) {
 		p := x.postings[w]
+		if p == nil {
+			continue
+		}
 		rarity := math.Log(1 + (pairs-float64(p.pairs)+0.5)/(float64(p.pairs)+0.5))
 		pair := uint32(0)
 		for gaps := p.gaps; len(gaps) > 0; {

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"hash/maphash"
 	"strings"
 	"sync"
 
@@ -14,24 +15,46 @@ type word uint32
 // A lexicon numbers the words of a comparison, so that counting and searching compare no text.
 type lexicon struct {
 	tokenizer metrics.Tokenizer
-	numbers   map[string]word
 	texts     []string
+	slots     []word               // a hash table of each word plus 1, in a sixth of the memory of a map
 	forms     func() []searchForms // made at the first search
 }
 
 func newLexicon(tokenizer metrics.Tokenizer) *lexicon {
-	l := &lexicon{tokenizer: tokenizer, numbers: map[string]word{}}
+	l := &lexicon{tokenizer: tokenizer, slots: make([]word, 1024)}
 	l.forms = sync.OnceValue(l.makeSearchForms)
 	return l
 }
 
-func (l *lexicon) number(text string) word {
-	number, known := l.numbers[text]
-	if !known {
-		number, text = word(len(l.texts)), strings.Clone(text) // or it would keep its whole line in memory
-		l.numbers[text], l.texts = number, append(l.texts, text)
+var hashSeed = maphash.MakeSeed()
+
+// slot is where a word is, or else where it would go.
+func (l *lexicon) slot(text string) *word {
+	for at := maphash.String(hashSeed, text); ; at++ {
+		if slot := &l.slots[at&uint64(len(l.slots)-1)]; *slot == 0 || l.texts[*slot-1] == text {
+			return slot
+		}
 	}
-	return number
+}
+
+func (l *lexicon) find(text string) (w word, known bool) {
+	slot := *l.slot(text)
+	return slot - 1, slot > 0
+}
+
+func (l *lexicon) number(text string) word {
+	if len(l.texts) > len(l.slots)*2/3 {
+		l.slots = make([]word, 2*len(l.slots))
+		for w, text := range l.texts {
+			*l.slot(text) = word(w + 1)
+		}
+	}
+	slot := l.slot(text)
+	if *slot == 0 {
+		l.texts = append(l.texts, strings.Clone(text)) // or it would keep its whole line in memory
+		*slot = word(len(l.texts))
+	}
+	return *slot - 1
 }
 
 func (l *lexicon) join(words []word) string {
@@ -47,7 +70,7 @@ func (l *lexicon) join(words []word) string {
 func (l *lexicon) group(key func(string) string) (byWord grouping, byKey func(string) (word, bool)) {
 	others := map[string]word{}
 	byKey = func(text string) (word, bool) {
-		number, known := l.numbers[text]
+		number, known := l.find(text)
 		if !known {
 			number, known = others[text]
 		}

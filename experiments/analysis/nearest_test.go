@@ -49,7 +49,7 @@ func TestACopyIsFoundThoughAllItsWordsAreCommon(t *testing.T) {
 func TestIndexFindsJustThePairsThatShareAWord(t *testing.T) {
 	sentence := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) word { return word(rapid.IntRange(0, 40).Draw(t, "word")) }), 0, 5)
 	rapid.Check(t, func(t *rapid.T) {
-		index, query := invertedIndex{postings: make([]postings, 41)}, sentence.Draw(t, "query")
+		index, query := invertedIndex{postings: make([]*postings, 41)}, sentence.Draw(t, "query")
 		var got, want []uint32
 		for pair, words := range rapid.SliceOfN(sentence, 1, 300).Draw(t, "pairs") {
 			index.add(words, len(words))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"anuvad/experiments/indic"
@@ -95,6 +96,7 @@ func (r *reader) read(path string) (*column, error) {
 	case text.len() != r.lines:
 		return nil, fmt.Errorf("%s has %d lines but %s has %d: they must match line for line", path, text.len(), r.first, r.lines)
 	}
+	text.tokens = slices.Clone(text.tokens) // without the room to grow
 	return text, nil
 }
 

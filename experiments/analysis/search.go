@@ -69,7 +69,7 @@ func (l *lexicon) search(text string) (p phrase) {
 func (l *lexicon) exactly(texts []string) (p phrase) {
 	for _, text := range texts {
 		fits := make([]bool, len(l.texts))
-		if w, known := l.numbers[text]; known {
+		if w, known := l.find(text); known {
 			fits[w] = true
 		}
 		p = append(p, fits)

@@ -114,7 +114,7 @@ func newTrainingPass(c *Comparison, t *trainingIndex) *trainingPass {
 	p := &trainingPass{trainingIndex: t, lexicon: c.lexicon, unseen: map[uint64][]int{}}
 	p.spelling, p.bySpelling = c.lexicon.group(indic.Unify)
 	t.folded, p.byFold = c.lexicon.group(fold)
-	p.counts, t.index.postings = make([]int32, len(p.spelling)), make([]postings, len(t.folded))
+	p.counts, t.index.postings = make([]int32, len(p.spelling)), make([]*postings, len(t.folded))
 	for i := range c.Len() {
 		if words := t.side.words(i); len(words) > 0 {
 			hash := p.sum(t.folded.unify(words))
