@@ -2,13 +2,12 @@
 package tui
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"syscall"
 
 	tea "charm.land/bubbletea/v2"
@@ -57,7 +56,9 @@ func Run(options Options) error {
 	host := &screen.Host{RunsDir: runsDir}
 	app := newApp(host, newTabs(host), look, terminal, options.Start)
 	defer app.close() // on a panic too, so that its message can be read
-	defer keepHeapTight()()
+	open, closed := context.WithCancel(context.Background())
+	defer closed()
+	keepHeapTight(open)
 
 	program := tea.NewProgram(app, tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics(),
 		tea.WithColorProfile(look.profile))
@@ -74,15 +75,4 @@ func Run(options Options) error {
 		return err
 	}
 	return nil
-}
-
-// keepHeapTight stops a large test set from doubling in memory between collections. The ballast is never touched, so
-// it takes no memory; it only keeps a small heap from being collected at every frame.
-func keepHeapTight() (undo func()) {
-	ballast := make([]byte, 32<<20)
-	percent := debug.SetGCPercent(25)
-	return func() {
-		debug.SetGCPercent(percent)
-		runtime.KeepAlive(ballast)
-	}
 }
