@@ -110,6 +110,8 @@ func (c checkup) rows() [][]string {
 		}
 		if why := client.WhyNoGPU(*d); why != "" {
 			gpus = "none; " + why
+		} else if d.Slowed != "" {
+			gpus += "; " + d.Slowed
 		}
 		rows = append(rows, [][]string{
 			{"Engine", c.Engine}, {"libtorch", d.Libtorch + ", " + build}, {"Device", d.Default + ", in " + d.Precision},

@@ -37,6 +37,7 @@ type Backend struct {
 	Threads int         // how many scopes work side by side; 1 on a GPU
 	Plain   bool        // never use the fused kernels
 	GPU     cuda.Runner // runs the GPU's kernels; nil on the CPU
+	Slowed  error       // why a GPU is Plain
 }
 
 // Version is libtorch's.
@@ -57,7 +58,7 @@ func GPUs() int {
 // Choose resolves a device (auto, cpu, cuda, cuda:N) and a precision (auto, bf16, fp32).
 // A GPU that cannot be used is an error.
 func Choose(device, precision string, threads int) (Backend, error) {
-	b := Backend{Device: CPU, Threads: max(threads, 1), BF16: cpuHasBF16()}
+	b := Backend{Device: CPU, Threads: max(threads, 1)}
 	if device != "cpu" && (device != "auto" || GPUs() > 0) {
 		gpu, err := findGPU(device)
 		if err != nil {
@@ -70,14 +71,16 @@ func Choose(device, precision string, threads int) (Backend, error) {
 		}
 		runner, err := cuda.Open(int(gpu))
 		if err != nil {
-			return b, fmt.Errorf("cannot use device %s: %w", gpu, err)
+			return b.in(precision, false).slowed(err), nil
 		}
-		b.GPU, b.BF16 = runner, runner.HasBF16
+		return b.in(precision, runner.HasBF16).Using(runner), nil
 	}
-	if precision != "auto" {
-		b.BF16 = precision == "bf16"
-	}
-	return b, nil
+	return b.in(precision, cpuHasBF16()), nil
+}
+
+func (b Backend) in(precision string, hasBF16 bool) Backend {
+	b.BF16 = precision == "bf16" || precision == "auto" && hasBF16
+	return b
 }
 
 func findGPU(name string) (Device, error) {

@@ -99,4 +99,6 @@ type Devices struct {
 	Precision string `json:"precision"`
 	// Kernels names the CPU path: "avx512-bf16", "avx2" or "portable".
 	Kernels string `json:"kernels"`
+	// Slowed says why the default GPU does not run anuvad's own kernels, if it does not.
+	Slowed string `json:"slowed,omitempty"`
 }

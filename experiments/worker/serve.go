@@ -27,8 +27,12 @@ const (
 func Devices() (messages.Devices, error) {
 	auto, err := tensor.Choose("auto", "auto", 1)
 	cpu, _ := tensor.Choose("cpu", "auto", 1) // the CPU is always there
-	return messages.Devices{Libtorch: tensor.Version(), CUDABuild: tensor.CUDABuild(), GPUs: tensor.GPUs(),
-		Default: auto.Device.String(), Precision: auto.Precision(), Kernels: cpu.Kernels()}, err
+	devices := messages.Devices{Libtorch: tensor.Version(), CUDABuild: tensor.CUDABuild(), GPUs: tensor.GPUs(),
+		Default: auto.Device.String(), Precision: auto.Precision(), Kernels: cpu.Kernels()}
+	if auto.Slowed != nil {
+		devices.Slowed = auto.Slowed.Error()
+	}
+	return devices, err
 }
 
 // Serve answers requests until in ends.

@@ -101,6 +101,9 @@ func begin(job *run.Job, s *system, dev []devSet) (*recorder, error) {
 	if err != nil {
 		return nil, err
 	}
+	if slowed := s.model.parameters().Backend().Slowed; slowed != nil {
+		notes = append(notes, slowed.Error())
+	}
 	if validator.tooLong > 0 {
 		notes = append(notes, fmt.Sprintf("%d dev pairs of over %d pieces count in BLEU but not in perplexity", validator.tooLong, s.model.longest()))
 	}

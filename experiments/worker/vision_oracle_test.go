@@ -93,7 +93,7 @@ func TestOracleResNetAndPoolingAgreeWithTransformersAndTorchvision(t *testing.T)
 		for i, picture := range pictures {
 			got, err := encoder.Encode(picture, side)
 			Must(t, err)
-			worst = max(worst, RelativeError(got.Values, want[i].Map))
+			worst = max(worst, tensor.RelativeError(got.Values, want[i].Map))
 		}
 		encoder.Parameters.Close()
 		if t.Logf("%+v: the last map's relative error is up to %.2g", backend, worst); !(worst <= 2*Tolerance(backend)) {

@@ -114,8 +114,8 @@ func compareStages(t *testing.T, m *Model, picture *image.RGBA, want observed) {
 			}
 		}
 	}
-	t.Logf("relative errors: features %.2g, logits %.2g, shifts %.2g", RelativeError(features, want.Features),
-		RelativeError(logits, want.Logits[:len(logits)]), RelativeError(shifts, want.Shifts[:len(shifts)]))
+	t.Logf("relative errors: features %.2g, logits %.2g, shifts %.2g", tensor.RelativeError(features, want.Features),
+		tensor.RelativeError(logits, want.Logits[:len(logits)]), tensor.RelativeError(shifts, want.Shifts[:len(shifts)]))
 	t.Logf("%d of %d proposals; %d of %d objects, of %d classes and scores from %.2f, within %.2g in score and %.2g pixels",
 		proposed, len(want.Proposals), found, len(want.Objects), len(classes), want.Objects[len(want.Objects)-1].Score, scoreError, boxError)
 	Agree(t, "features", features, want.Features, tolerance)

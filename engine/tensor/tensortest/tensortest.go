@@ -2,7 +2,7 @@
 package tensortest
 
 import (
-	"math"
+	"errors"
 	"os"
 	"slices"
 
@@ -33,7 +33,7 @@ func Backends(t T) []tensor.Backend {
 		backends = nil
 		for _, precision := range []string{"fp32", "auto"} {
 			backend, err := tensor.Choose(device, precision, 1)
-			Must(t, err)
+			Must(t, errors.Join(err, backend.Slowed))
 			plain := backend
 			plain.Plain = true
 			backends = append(backends, backend, plain)
@@ -92,23 +92,13 @@ func Tolerance(backend tensor.Backend) float64 {
 	return 1e-4
 }
 
-// RelativeError is by Euclidean norm.
-func RelativeError(got, want []float32) float64 {
-	var difference, size float64
-	for i, value := range want {
-		difference += math.Pow(float64(got[i])-float64(value), 2)
-		size += math.Pow(float64(value), 2)
-	}
-	return math.Sqrt(difference / size)
-}
-
 // Agree ends the test unless got is within a relative error of want.
 func Agree(t T, what string, got, want []float32, tolerance float64) {
 	t.Helper()
 	if len(got) != len(want) {
 		t.Fatalf("%s: %d values, want %d", what, len(got), len(want))
 	}
-	if relative := RelativeError(got, want); !(relative <= tolerance) {
+	if relative := tensor.RelativeError(got, want); !(relative <= tolerance) {
 		t.Fatalf("%s: relative error %.3g, want at most %g", what, relative, tolerance)
 	}
 }
