@@ -36,7 +36,7 @@ bench: build
 	@$(NATIVE) $(PYTHON) $(GO_TEST) -count 1 -tags bench -run 'Target.*$(ONLY)' -timeout 2h -p 1 -v ./bench/...
 
 gpu-check:
-	@$(PYTHON) bench/gpu/bundle
+	@bench/gpu/bundle
 
 install: build
 	@prefix=$${PREFIX/#\~/$$HOME}; mkdir -p "$$prefix/bin" "$$prefix/lib/anuvad"; \

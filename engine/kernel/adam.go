@@ -1,4 +1,4 @@
-//go:build goexperiment.simd && amd64 && !go1.27
+//go:build goexperiment.simd && amd64 && !go1.28
 
 package kernel
 
@@ -37,17 +37,17 @@ func Adam(weights, mean, variance, gradient []float32, step AdamStep) {
 	keep1, take1, keep2 := splat(constants[0]), splat(constants[1]), splat(constants[2])
 	take2, rate, epsilon := splat(constants[3]), splat(constants[4]), splat(constants[5])
 	// The moments of unused embeddings decay into subnormal numbers, which many CPUs compute a hundred times slower.
-	tiny, magnitude, zero := splat(1e-30), archsimd.BroadcastInt32x8(0x7fffffff), splat(0)
+	tiny, magnitude, zero := splat(1e-30), archsimd.BroadcastUint32x8(0x7fffffff), splat(0)
 	for i := 0; i < n; i += Lanes {
 		g := load(gradient, i)
 		m := load(mean, i).MulAdd(keep1, g.Mul(take1))
 		v := load(variance, i).MulAdd(keep2, g.Mul(g).Mul(take2))
-		m = m.Masked(m.AsInt32x8().And(magnitude).AsFloat32x8().Greater(tiny))
+		m = m.Masked(m.ToBits().And(magnitude).BitsToFloat32().Greater(tiny))
 		v = v.Masked(v.Greater(tiny))
-		m.Div(v.Sqrt().Add(epsilon)).MulAdd(rate, load(weights, i)).Store(at(weights, i))
-		m.Store(at(mean, i))
-		v.Store(at(variance, i))
-		zero.Store(at(gradient, i))
+		m.Div(v.Sqrt().Add(epsilon)).MulAdd(rate, load(weights, i)).StoreArray(at(weights, i))
+		m.StoreArray(at(mean, i))
+		v.StoreArray(at(variance, i))
+		zero.StoreArray(at(gradient, i))
 	}
 	archsimd.ClearAVXUpperBits()
 }

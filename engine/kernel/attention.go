@@ -1,4 +1,4 @@
-//go:build goexperiment.simd && amd64 && !go1.27
+//go:build goexperiment.simd && amd64 && !go1.28
 
 package kernel
 
@@ -102,7 +102,7 @@ func (a *Attention) Backward(queries, keysValues, gradient []float32) {
 			mean = load(scores, i).MulAdd(load(b.weights, i), mean)
 		}
 		for i, factor := 0, splat(scale); i < len(scores); i += Lanes {
-			load(scores, i).Sub(mean).Mul(load(b.weights, i)).Mul(factor).Store(at(scores, i))
+			load(scores, i).Sub(mean).Mul(load(b.weights, i)).Mul(factor).StoreArray(at(scores, i))
 		}
 		h.gather(queries[b.start:b.end], scores, a.KeysValues[b.column:], b.keys)
 		h.scatter(keysValues[b.column:], b.keys, scores, a.Queries[b.start:b.end])
@@ -131,9 +131,9 @@ func (h heads) dots(weights, x, table []float32, rows []int32) {
 			s6 = load(x, i+o6).MulAdd(load(y, i+o6), s6)
 			s7 = load(x, i+last).MulAdd(load(y, i+last), s7)
 		}
-		low := s0.AddPairsGrouped(s1).AddPairsGrouped(s2.AddPairsGrouped(s3))
-		high := s4.AddPairsGrouped(s5).AddPairsGrouped(s6.AddPairsGrouped(s7))
-		low.Select128FromPair(0, 2, high).Add(low.Select128FromPair(1, 3, high)).Store(at(weights, j*Lanes))
+		low := s0.ConcatAddPairsGrouped(s1).ConcatAddPairsGrouped(s2.ConcatAddPairsGrouped(s3))
+		high := s4.ConcatAddPairsGrouped(s5).ConcatAddPairsGrouped(s6.ConcatAddPairsGrouped(s7))
+		low.ConcatPermute128Scalars(0, 2, high).Add(low.ConcatPermute128Scalars(1, 3, high)).StoreArray(at(weights, j*Lanes))
 	}
 }
 
@@ -156,7 +156,7 @@ func addHeads(dst, src []float32, weights *[Lanes]float32, size int) {
 	for head, i := 0, 0; i < len(dst); head++ {
 		weight := splat(weights[head%Lanes])
 		for end := i + size; i < end; i += Lanes {
-			load(src, i).MulAdd(weight, load(dst, i)).Store(at(dst, i))
+			load(src, i).MulAdd(weight, load(dst, i)).StoreArray(at(dst, i))
 		}
 	}
 }

@@ -1,4 +1,4 @@
-//go:build goexperiment.simd && amd64 && !go1.27
+//go:build goexperiment.simd && amd64 && !go1.28
 
 package kernel
 
@@ -35,7 +35,7 @@ func ReluDropoutBackward(dst, gradient, output []float32, mask Mask) {
 	gradient, output = gradient[:len(dst)], output[:len(dst)]
 	scale, zero := splat(mask.scale), splat(0)
 	for i := 0; i < len(dst); i += Lanes {
-		load(gradient, i).Mul(scale).Masked(load(output, i).Greater(zero)).Store(at(dst, i))
+		load(gradient, i).Mul(scale).Masked(load(output, i).Greater(zero)).StoreArray(at(dst, i))
 	}
 	archsimd.ClearAVXUpperBits()
 }
@@ -44,7 +44,7 @@ func ReluDropoutBackward(dst, gradient, output []float32, mask Mask) {
 func (m Mask) apply(dst, src []float32, first int, floor float32) {
 	src = src[:len(dst)]
 	word := archsimd.BroadcastUint32x8
-	counter := archsimd.LoadUint32x8(&laneIndexes).Add(word(uint32(m.key) + uint32(first)))
+	counter := archsimd.LoadUint32x8Array(&laneIndexes).Add(word(uint32(m.key) + uint32(first)))
 	stride, salt, mix1, mix2 := word(Lanes), word(uint32(m.key>>32)), word(0x7feb352d), word(0x846ca68b)
 	limit, scales, floors := archsimd.BroadcastInt32x8(m.threshold), splat(m.scale), splat(floor)
 	by15, by16 := word(15), word(16)
@@ -52,8 +52,8 @@ func (m Mask) apply(dst, src []float32, first int, floor float32) {
 		hash := counter.Xor(counter.ShiftRight(by16)).Mul(mix1).Xor(salt)
 		hash = hash.Xor(hash.ShiftRight(by15)).Mul(mix2)
 		hash = hash.Xor(hash.ShiftRight(by16)).Mul(mix1)
-		value := load(src, i).Max(floors).Mul(scales).AsInt32x8()
-		value.AndNot(limit.Greater(hash.AsInt32x8()).ToInt32x8()).AsFloat32x8().Store(at(dst, i))
+		value := load(src, i).Max(floors).Mul(scales).ToBits()
+		value.AndNot(limit.Greater(hash.BitsToInt32()).ToInt32x8().ToBits()).BitsToFloat32().StoreArray(at(dst, i))
 		counter = counter.Add(stride)
 	}
 	archsimd.ClearAVXUpperBits()

@@ -1,4 +1,4 @@
-//go:build goexperiment.simd && amd64 && !go1.27
+//go:build goexperiment.simd && amd64 && !go1.28
 
 package kernel
 
@@ -23,14 +23,14 @@ func at(x []float32, i int) *[Lanes]float32 {
 	return (*[Lanes]float32)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(x)), i*4))
 }
 
-func load(x []float32, i int) vector { return archsimd.LoadFloat32x8(at(x, i)) }
+func load(x []float32, i int) vector { return archsimd.LoadFloat32x8Array(at(x, i)) }
 
 func splat(x float32) vector { return archsimd.BroadcastFloat32x8(x) }
 
 func total(v vector) float32 {
 	half := v.GetLo().Add(v.GetHi())
-	half = half.AddPairs(half)
-	return half.AddPairs(half).GetElem(0)
+	half = half.ConcatAddPairs(half)
+	return half.ConcatAddPairs(half).GetElem(0)
 }
 
 func maxLanes(x []float32, highest vector) vector {
@@ -42,7 +42,7 @@ func maxLanes(x []float32, highest vector) vector {
 
 func scaleLanes(x []float32, factor vector) {
 	for i := 0; i < len(x); i += Lanes {
-		load(x, i).Mul(factor).Store(at(x, i))
+		load(x, i).Mul(factor).StoreArray(at(x, i))
 	}
 }
 
@@ -51,17 +51,17 @@ func expLanes(x []float32, shift vector) (sum vector) {
 	const ln2 = math.Ln2
 	// Results below the floor become 0, which keeps gradients clear of slow subnormal numbers. A NaN stays one.
 	log2e, floor := splat(math.Log2E), splat(-80)
-	exponentBit := archsimd.BroadcastInt32x8(23) // ShiftAllLeft would put a slow SSE move in the loop
+	exponentBit := archsimd.BroadcastUint32x8(23) // ShiftAllLeft would put a slow SSE move in the loop
 	c0, c1, c2 := splat(1), splat(ln2), splat(ln2*ln2/2)
 	c3, c4, c5 := splat(ln2*ln2*ln2/6), splat(ln2*ln2*ln2*ln2/24), splat(ln2*ln2*ln2*ln2*ln2/120)
 	for i := 0; i < len(x); i += Lanes {
 		power := load(x, i).Sub(shift).Mul(log2e)
-		whole := power.RoundToEven()
+		whole := power.Round()
 		f := power.Sub(whole)
 		series := c5.MulAdd(f, c4).MulAdd(f, c3).MulAdd(f, c2).MulAdd(f, c1).MulAdd(f, c0)
-		result := series.AsInt32x8().Add(whole.ConvertToInt32().ShiftLeft(exponentBit)).
-			AndNot(power.Less(floor).ToInt32x8()).AsFloat32x8()
-		result.Store(at(x, i))
+		result := series.ToBits().Add(whole.ConvertToInt32().ToBits().ShiftLeft(exponentBit)).
+			AndNot(power.Less(floor).ToInt32x8().ToBits()).BitsToFloat32()
+		result.StoreArray(at(x, i))
 		sum = sum.Add(result)
 	}
 	return sum
@@ -72,7 +72,7 @@ func AddScaled(dst, src []float32, factor float32) {
 	src = src[:len(dst)]
 	f, i := splat(factor), 0
 	for ; i+Lanes <= len(dst); i += Lanes {
-		load(src, i).MulAdd(f, load(dst, i)).Store(at(dst, i))
+		load(src, i).MulAdd(f, load(dst, i)).StoreArray(at(dst, i))
 	}
 	archsimd.ClearAVXUpperBits()
 	for ; i < len(dst); i++ {
@@ -89,10 +89,10 @@ func AddRows(dst, src []float32, stride int) {
 		for j := i; j+block <= len(src); j += stride {
 			a, b, c, d = a.Add(load(src, j)), b.Add(load(src, j+Lanes)), c.Add(load(src, j+2*Lanes)), d.Add(load(src, j+3*Lanes))
 		}
-		a.Store(at(dst, i))
-		b.Store(at(dst, i+Lanes))
-		c.Store(at(dst, i+2*Lanes))
-		d.Store(at(dst, i+3*Lanes))
+		a.StoreArray(at(dst, i))
+		b.StoreArray(at(dst, i+Lanes))
+		c.StoreArray(at(dst, i+2*Lanes))
+		d.StoreArray(at(dst, i+3*Lanes))
 	}
 	archsimd.ClearAVXUpperBits()
 	for j := i; j < len(src) && i < len(dst); j += stride {

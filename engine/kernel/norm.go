@@ -1,4 +1,4 @@
-//go:build goexperiment.simd && amd64 && !go1.27
+//go:build goexperiment.simd && amd64 && !go1.28
 
 package kernel
 
@@ -27,7 +27,7 @@ func LayerNorm(dst, src, gain, bias []float32, epsilon float32) {
 		in, out := src[start:start+width], dst[start:start+width]
 		mean, inverse := moments(in, share, floor)
 		for i := 0; i < width; i += Lanes {
-			load(in, i).Sub(mean).Mul(inverse).MulAdd(load(gain, i), load(bias, i)).Store(at(out, i))
+			load(in, i).Sub(mean).Mul(inverse).MulAdd(load(gain, i), load(bias, i)).StoreArray(at(out, i))
 		}
 	}
 	archsimd.ClearAVXUpperBits()
@@ -44,15 +44,15 @@ func LayerNormBackward(dst, gainGradient, biasGradient, gradient, src, gain []fl
 		var sum, along vector
 		for i := 0; i < width; i += Lanes {
 			normal, g := load(in, i).Sub(mean).Mul(inverse), load(from, i)
-			g.MulAdd(normal, load(gainGradient, i)).Store(at(gainGradient, i))
-			g.Add(load(biasGradient, i)).Store(at(biasGradient, i))
+			g.MulAdd(normal, load(gainGradient, i)).StoreArray(at(gainGradient, i))
+			g.Add(load(biasGradient, i)).StoreArray(at(biasGradient, i))
 			g = g.Mul(load(gain, i))
 			sum, along = sum.Add(g), g.MulAdd(normal, along)
 		}
 		sum, along = splat(total(sum)).Mul(share), splat(total(along)).Mul(share)
 		for i := 0; i < width; i += Lanes {
 			normal := load(in, i).Sub(mean).Mul(inverse)
-			load(from, i).Mul(load(gain, i)).Sub(normal.MulAdd(along, sum)).Mul(inverse).Store(at(out, i))
+			load(from, i).Mul(load(gain, i)).Sub(normal.MulAdd(along, sum)).Mul(inverse).StoreArray(at(out, i))
 		}
 	}
 	archsimd.ClearAVXUpperBits()

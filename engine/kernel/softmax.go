@@ -1,4 +1,4 @@
-//go:build goexperiment.simd && amd64 && !go1.27
+//go:build goexperiment.simd && amd64 && !go1.28
 
 package kernel
 
@@ -13,9 +13,9 @@ import (
 func exponentiate(row []float32) (sum, logDenominator float32) {
 	body := row[:len(row)/Lanes*Lanes]
 	var tail, lanes [Lanes]float32
-	splat(negativeInfinity).Store(&tail)
+	splat(negativeInfinity).StoreArray(&tail)
 	copy(tail[:], row[len(body):])
-	maxLanes(body, load(tail[:], 0)).Store(&lanes)
+	maxLanes(body, load(tail[:], 0)).StoreArray(&lanes)
 	archsimd.ClearAVXUpperBits()
 	highest := slices.Max(lanes[:])
 	shift := splat(highest)

@@ -1,4 +1,4 @@
-//go:build goexperiment.simd && amd64 && !go1.27
+//go:build goexperiment.simd && amd64 && !go1.28
 
 package kernel
 
@@ -150,12 +150,12 @@ func transformTaps(to line, g0, g1, g2 []float32) {
 	for i := 0; i < len(to[0]); i += Lanes {
 		a, b, c := load(g0, i), load(g1, i), load(g2, i)
 		ends, tilted, middle := a.Add(c), a.MulAdd(quarter, c), b.Mul(half)
-		a.Mul(quarter).Store(at(to[0], i))
-		ends.Add(b).Mul(minusSixth).Store(at(to[1], i))
-		ends.Sub(b).Mul(minusSixth).Store(at(to[2], i))
-		tilted.Add(middle).Mul(sixth).Store(at(to[3], i))
-		tilted.Sub(middle).Mul(sixth).Store(at(to[4], i))
-		c.Store(at(to[5], i))
+		a.Mul(quarter).StoreArray(at(to[0], i))
+		ends.Add(b).Mul(minusSixth).StoreArray(at(to[1], i))
+		ends.Sub(b).Mul(minusSixth).StoreArray(at(to[2], i))
+		tilted.Add(middle).Mul(sixth).StoreArray(at(to[3], i))
+		tilted.Sub(middle).Mul(sixth).StoreArray(at(to[4], i))
+		c.StoreArray(at(to[5], i))
 	}
 	archsimd.ClearAVXUpperBits()
 }
@@ -165,14 +165,14 @@ func transformPixels(to, from line) {
 	four, minusFour, minusFive := splat(4), splat(-4), splat(-5)
 	for i := 0; i < len(to[0]); i += Lanes {
 		d1, d2, d3, d4 := load(from[1], i), load(from[2], i), load(from[3], i), load(from[4], i)
-		load(from[0], i).MulAdd(four, d2.MulAdd(minusFive, d4)).Store(at(to[0], i))
+		load(from[0], i).MulAdd(four, d2.MulAdd(minusFive, d4)).StoreArray(at(to[0], i))
 		even, odd := d2.MulAdd(minusFour, d4), d1.MulAdd(minusFour, d3)
-		even.Add(odd).Store(at(to[1], i))
-		even.Sub(odd).Store(at(to[2], i))
+		even.Add(odd).StoreArray(at(to[1], i))
+		even.Sub(odd).StoreArray(at(to[2], i))
 		even, odd = d4.Sub(d2), d3.Sub(d1)
-		even.Add(odd.Add(odd)).Store(at(to[3], i))
-		even.Sub(odd.Add(odd)).Store(at(to[4], i))
-		d1.MulAdd(four, d3.MulAdd(minusFive, load(from[5], i))).Store(at(to[5], i))
+		even.Add(odd.Add(odd)).StoreArray(at(to[3], i))
+		even.Sub(odd.Add(odd)).StoreArray(at(to[4], i))
+		d1.MulAdd(four, d3.MulAdd(minusFive, load(from[5], i))).StoreArray(at(to[5], i))
 	}
 	archsimd.ClearAVXUpperBits()
 }
@@ -183,10 +183,10 @@ func transformBack(to, from line, floor float32) {
 	for i := 0; i < len(to[0]); i += Lanes {
 		m1, m2, m3, m4 := load(from[1], i), load(from[2], i), load(from[3], i), load(from[4], i)
 		nearSum, nearGap, farSum, farGap := m1.Add(m2), m1.Sub(m2), m3.Add(m4), m3.Sub(m4)
-		load(from[0], i).Add(nearSum).Add(farSum).Max(floors).Store(at(to[0], i))
-		farGap.MulAdd(two, nearGap).Max(floors).Store(at(to[1], i))
-		farSum.MulAdd(four, nearSum).Max(floors).Store(at(to[2], i))
-		farGap.MulAdd(eight, nearGap).Add(load(from[5], i)).Max(floors).Store(at(to[3], i))
+		load(from[0], i).Add(nearSum).Add(farSum).Max(floors).StoreArray(at(to[0], i))
+		farGap.MulAdd(two, nearGap).Max(floors).StoreArray(at(to[1], i))
+		farSum.MulAdd(four, nearSum).Max(floors).StoreArray(at(to[2], i))
+		farGap.MulAdd(eight, nearGap).Add(load(from[5], i)).Max(floors).StoreArray(at(to[3], i))
 	}
 	archsimd.ClearAVXUpperBits()
 }

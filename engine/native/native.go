@@ -1,7 +1,7 @@
 // Package native makes the few calls into libtorch that gotch does not bind. Its setup folder installs the libraries.
 package native
 
-// #cgo CXXFLAGS: -std=c++17 -g
+// #cgo CXXFLAGS: -std=c++23 -g
 // #cgo LDFLAGS: -ltorch_cpu -lc10 -ldl
 // #include <stdlib.h>
 // #include "native.h"

@@ -1,6 +1,6 @@
 package subword
 
-// #cgo CXXFLAGS: -std=c++17 -g
+// #cgo CXXFLAGS: -std=c++23 -g
 // #cgo LDFLAGS: -lsentencepiece_train -lsentencepiece
 // #include <stdlib.h>
 // #include "sentencepiece.h"

@@ -1,7 +1,7 @@
 // Package cudatest runs the GPU's kernels on the CPU, so that every machine tests them.
 package cudatest
 
-// #cgo CXXFLAGS: -std=c++17 -fno-strict-aliasing
+// #cgo CXXFLAGS: -std=c++23 -fno-strict-aliasing
 // #include <stdint.h>
 // const char *emulate(const char *kernel, int x, int y, uint64_t *arguments, int count, int reads, int writes);
 import "C"

@@ -31,3 +31,16 @@ packages() {
   fi
   echo "$prefix"
 }
+
+# python_packages NAME PIP_ARGUMENT... prints the folder of a Python, of the project's version, that has those packages.
+python_packages() {
+  local name=$1 prefix
+  shift
+  prefix=$(packages "$name-$(echo "$@" | digest)" "python=$(<"$(dirname "${BASH_SOURCE[0]}")/../../../.python-version")" pip) || exit
+  if [[ ! -e $prefix/.pip ]]; then
+    echo "Installing $* into $prefix" >&2
+    "$prefix/bin/python" -m pip install --quiet "$@" >&2 || fail "could not install $*"
+    touch "$prefix/.pip"
+  fi
+  echo "$prefix"
+}
