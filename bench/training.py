@@ -57,7 +57,7 @@ def anuvad(args: argparse.Namespace, run: Path) -> Figures:
 
 
 def yardstick(args: argparse.Namespace, speed: str) -> Figures:
-    command = [sys.executable, Path(__file__).with_name("yardstick.py"), args.data, "--speed", speed]
+    command = [sys.executable, str(Path(__file__).with_name("yardstick.py")), str(args.data), "--speed", speed]
     command += ["--steps", "100", "--device", args.device, "--threads", str(args.threads)]
     report = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     return report["tokens_per_s"], report["peak_mb"]

@@ -20,7 +20,7 @@ func evaluateCommand() *cobra.Command {
   anuvad evaluate vg-tag-setups --from en --to hi --data blind.en --name submission`,
 		Args: oneArgument("name a run or an experiment"),
 	}
-	flags := addModelFlags(cmd)
+	flags := addSentenceFlags(cmd)
 	data := cmd.Flags().String("data", "", "The text to translate, with or without references")
 	name := cmd.Flags().String("name", "", "Name of the new split (default the file's)")
 	tokenizerName := tokenizeFlag(cmd)

@@ -49,7 +49,7 @@ func tagCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		job := tagJob{statusLine: statusLine{cmd: cmd}, flags: flags, request: request, photos: photos}
+		job := tagJob{cmd: cmd, flags: flags, request: request, photos: photos}
 		job.result = tagResult{Out: flags.out, Missing: append([]tagging.Failure{}, missing...), Broken: []tagging.Failure{}}
 		return job.run()
 	}

@@ -64,7 +64,7 @@ type progress struct {
 
 // newProgress tells of what happens after the group's statuses were read.
 func newProgress(cmd *cobra.Command, group run.Group) *progress {
-	p := &progress{statusLine: statusLine{cmd: cmd}, events: group.Runs[0].Events(), states: map[string]run.State{}}
+	p := &progress{cmd: cmd, events: group.Runs[0].Events(), states: map[string]run.State{}}
 	for _, entry := range group.Runs {
 		p.states[entry.Name] = entry.Status.State
 	}

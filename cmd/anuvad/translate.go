@@ -21,7 +21,7 @@ func translateCommand() *cobra.Command {
   anuvad translate vg-tag-setups --from en --to ml --beam 5 < test.en > test.ml`,
 		Args: oneArgument("name a run or an experiment, and give the text on standard input"),
 	}
-	flags := addModelFlags(cmd)
+	flags := addSentenceFlags(cmd)
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		engine, model, err := flags.open(cmd, args[0])
@@ -76,12 +76,18 @@ type modelFlags struct {
 
 func addModelFlags(cmd *cobra.Command) *modelFlags {
 	var flags modelFlags
-	cmd.Flags().StringVar(&flags.from, "from", "", "Language of the input, if the run learnt several")
 	cmd.Flags().StringVar(&flags.to, "to", "", "Language to write, if the run learnt several")
 	cmd.Flags().IntVar(&flags.beam, "beam", 0, "Width of the beam; 1 is greedy (default the recipe's)")
-	cmd.Flags().IntVar(&flags.batch, "batch", 0, "Sentences to search at once (default the engine's choice)")
 	deviceFlag(cmd, &flags.device)
 	return &flags
+}
+
+// addSentenceFlags adds the model's flags, and those that only a command that reads sentences needs.
+func addSentenceFlags(cmd *cobra.Command) *modelFlags {
+	flags := addModelFlags(cmd)
+	cmd.Flags().StringVar(&flags.from, "from", "", "Language of the input, if the run learnt several")
+	cmd.Flags().IntVar(&flags.batch, "batch", 0, "Sentences to search at once (default the engine's choice)")
+	return flags
 }
 
 func (f *modelFlags) open(cmd *cobra.Command, name string) (*client.Client, client.Model, error) {

@@ -2,6 +2,8 @@
 
 package tensor
 
+import "slices"
+
 import "anuvad/engine/kernel"
 
 // share returns the given thread's part of a buffer.
@@ -39,9 +41,9 @@ func (fused) update(a *Adam, step adamStep) error {
 	}
 	// Left to their first use, the threads would wait in turn for each matrix. The last, the output's, is the largest.
 	var matrices []*Parameter
-	for i := len(all) - 1; i >= 0; i-- {
-		if all[i].packed.used {
-			matrices = append(matrices, all[i])
+	for _, matrix := range slices.Backward(all) {
+		if matrix.packed.used {
+			matrices = append(matrices, matrix)
 		}
 	}
 	return backend.Spread(len(matrices), func(i int) error {

@@ -81,7 +81,7 @@ func identify(text string, candidates []string) string {
 // devanagariLanguage tells Hindi from Marathi by their commonest words.
 func devanagariLanguage(text string) string {
 	lead := 0
-	for _, word := range strings.Fields(text) {
+	for word := range strings.FieldsSeq(text) {
 		switch strings.TrimRight(word, ".।,?") {
 		case "है", "हैं", "के", "में", "और", "से":
 			lead++

@@ -65,7 +65,7 @@ var errUnnamedColumns = errors.New("start it with a row that names each column's
 
 // readings samples a file in each dialect that it could be in, the likeliest first.
 func readings(path string) ([]*table, error) {
-	literal := &table{dialect: dialect{separator: '\t'}, path: path}
+	literal := &table{separator: '\t', path: path}
 	var err error
 	if literal.sample, err = literal.dialect.sample(path); err != nil {
 		return nil, err

@@ -81,7 +81,7 @@ func TestOraclePublishedOutputs(t *testing.T) {
 // No published output is in an Indic language, so references with their halves swapped stand in.
 func TestOracleIndicText(t *testing.T) {
 	text := corpus{References: make([][]string, 1)}
-	for _, language := range strings.Fields("bn gu hi kn ml mr or pa ta te") {
+	for language := range strings.FieldsSeq("bn gu hi kn ml mr or pa ta te") {
 		for _, line := range readReal(t, "wat2021/dev/dev."+language)[:150] {
 			words := strings.Split(line, " ")
 			half := len(words) / 2

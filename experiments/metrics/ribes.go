@@ -109,9 +109,9 @@ func uniqueEndings(output, reference []int32) []anchor {
 
 // extendMatches keeps lengths[j+1] the length of the match that ends at words[j] and at next.
 func extendMatches(lengths []int, words []int32, next int32) {
-	for j := len(words) - 1; j >= 0; j-- {
+	for j, word := range slices.Backward(words) {
 		lengths[j+1] = 0
-		if words[j] == next {
+		if word == next {
 			lengths[j+1] = lengths[j] + 1
 		}
 	}

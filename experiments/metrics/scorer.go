@@ -70,7 +70,7 @@ func (s Scorer) MeasureEach(count, references int, sentence func(i int, referenc
 	var group sync.WaitGroup
 	for worker := range workers {
 		group.Go(func() {
-			w := &workspace{splitter: splitter{tokenizer: s.Tokenizer}, symbols: map[string]int32{}}
+			w := &workspace{tokenizer: s.Tokenizer, symbols: map[string]int32{}}
 			lines := make([]string, references)
 			for i := worker * count / workers; i < (worker+1)*count/workers; i++ {
 				clear(w.symbols)

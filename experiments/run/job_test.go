@@ -137,7 +137,7 @@ func TestAResumeTakesBackABestThatItRewinds(t *testing.T) {
 	r := single(t)
 	runtest.Train(t, r, run.Stopped, "", 10, 20, 30)
 	job := runtest.Claim(t, r)
-	check(t, job.Log(run.Event{Kind: run.ResumeEvent, Point: run.Point{Step: 25}}))
+	check(t, job.Log(run.Event{Kind: run.ResumeEvent, Step: 25}))
 	check(t, job.Finish(run.Stopped, "asked"))
 	equal(t, "best and step", []float64{r.Status().Best.DevBLEU, float64(r.Status().Step)}, []float64{20, 25})
 }

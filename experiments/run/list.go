@@ -171,7 +171,13 @@ func (g Group) Direction(from, to string) (corpus.Direction, error) {
 	})
 	switch len(fits) {
 	case 0:
-		return corpus.Direction{}, fmt.Errorf("%s did not learn %s-%s; it learnt %s", g.Name, cmp.Or(from, "xx"), cmp.Or(to, "xx"), listed(learnt))
+		asked := from + "-" + to
+		if from == "" {
+			asked = "to write " + cmp.Or(to, "anything")
+		} else if to == "" {
+			asked = "to read " + from
+		}
+		return corpus.Direction{}, fmt.Errorf("%s did not learn %s; it learnt %s", g.Name, asked, listed(learnt))
 	case 1:
 		return fits[0], nil
 	}

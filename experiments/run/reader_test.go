@@ -89,7 +89,7 @@ func TestAJobWritesPastATornLineAndANaN(t *testing.T) {
 	check(t, os.WriteFile(logOf(r), []byte(`{"event":"step","step":4,"epoch":0.`), 0o666))
 	job := runtest.Claim(t, r)
 	runtest.Validate(t, job, 1, 0, true)
-	check(t, job.Log(run.Event{Kind: run.NaNEvent, Point: run.Point{Step: 11, TrainPerplexity: math.NaN()}, Message: "loss is NaN"}))
+	check(t, job.Log(run.Event{Kind: run.NaNEvent, Step: 11, TrainPerplexity: math.NaN(), Message: "loss is NaN"}))
 	check(t, job.Finish(run.Failed, "NaN"))
 	history, err := r.History()
 	check(t, err)

@@ -110,11 +110,9 @@ func begin(job *run.Job, s *system, dev []devSet) (*recorder, error) {
 	settings := job.Resolved.Train
 	loop := &train.Loop{
 		Task: task, Shares: shares, Parameters: s.model.parameters(), BestPath: job.BestPath(), LatestPath: job.LatestPath(),
-		Settings: train.Settings{
-			Seed: uint64(job.Resolved.Seed), BatchExamples: settings.BatchSentences, LearningRate: settings.LearningRate, RateCut: settings.RateCut,
-			ClipNorm: settings.ClipNorm, MaxEpochs: settings.MaxEpochs, MaxSteps: settings.MaxSteps, Patience: settings.Patience,
-			ValidateEvery: settings.ValidateEvery, CheckpointEvery: time.Duration(settings.CheckpointSeconds) * time.Second,
-		},
+		Seed: uint64(job.Resolved.Seed), BatchExamples: settings.BatchSentences, LearningRate: settings.LearningRate, RateCut: settings.RateCut,
+		ClipNorm: settings.ClipNorm, MaxEpochs: settings.MaxEpochs, MaxSteps: settings.MaxSteps, Patience: settings.Patience,
+		ValidateEvery: settings.ValidateEvery, CheckpointEvery: time.Duration(settings.CheckpointSeconds) * time.Second,
 	}
 	if err := loop.Open(); err != nil {
 		return nil, err
@@ -125,7 +123,7 @@ func begin(job *run.Job, s *system, dev []devSet) (*recorder, error) {
 		TrainPairs: len(task.index), DevPairs: len(validator.examples.index) + validator.tooLong,
 	}}
 	if job.Before.Device != "" || loop.Step > 0 || job.HasModel() {
-		events, notes = append(events, run.Event{Kind: run.ResumeEvent, Point: run.Point{Step: loop.Step}}), nil
+		events, notes = append(events, run.Event{Kind: run.ResumeEvent, Step: loop.Step}), nil
 	}
 	for _, note := range notes {
 		events = append(events, run.Event{Kind: run.NoteEvent, Message: note})

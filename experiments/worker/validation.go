@@ -54,7 +54,7 @@ type validator struct {
 func newValidator(s *system, sets []devSet) (*validator, error) {
 	v := &validator{examples: &examples{system: s}}
 	for _, whole := range sets {
-		set := devSet{direction: whole.direction, Split: run.Split{References: make([][]string, len(whole.References))}}
+		set := devSet{direction: whole.direction, References: make([][]string, len(whole.References))}
 		for i, source := range s.readAll(whole.Source, whole.Regions) {
 			if s.eye != nil && len(source) == 0 { // a row with no photo says nothing about the weights
 				continue

@@ -237,7 +237,7 @@ func TestAwkwardTextAtAnySize(t *testing.T) {
 	file := analysistest.File(t, dir, "out\x1b[2J", "", "a \x1b]0;title\a \u202eb", strings.Repeat("लंबा वाक्य ", 400))
 	d := drive(t, dir, screen.OpenCompare{Systems: []string{file, file}, Reference: file, Training: []string{file}})
 	d.Expect("(empty)")
-	for _, key := range strings.Fields("j j enter j esc s l l l l enter l") {
+	for key := range strings.FieldsSeq("j j enter j esc s l l l l enter l") {
 		d.Press(key)
 		for _, size := range [][2]int{{0, 0}, {1, 1}, {12, 3}, {40, 9}, {200, 60}} {
 			if d.W, d.H = size[0], size[1]; strings.ContainsAny(d.Text(), "\x1b\a\u202e") {

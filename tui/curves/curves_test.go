@@ -65,7 +65,7 @@ func TestItFollowsARunAsItTrains(t *testing.T) {
 }
 
 func TestTimeLeftSaysWhenAGainWouldAddToIt(t *testing.T) {
-	status := run.Status{State: run.Running, Point: run.Point{Step: 100, Elapsed: 60}, EndStep: 400, LimitStep: 900}
+	status := run.Status{State: run.Running, Step: 100, Elapsed: 60, EndStep: 400, LimitStep: 900}
 	if got := timeLeft(status); got != "at least 3m left" {
 		t.Errorf("got %q", got)
 	}
@@ -81,7 +81,7 @@ func TestAResumeTakesBackWhatItRewound(t *testing.T) {
 		logEpoch(t, job, epoch, float64(10*epoch), "")
 	}
 	d, m := watch(t, r)
-	runtest.Check(t, job.Log(run.Event{Kind: run.ResumeEvent, Point: run.Point{Step: 10}}))
+	runtest.Check(t, job.Log(run.Event{Kind: run.ResumeEvent, Step: 10}))
 	d.Send(screen.Tick{})
 	expectFigures(t, m, "1.0 10 30s 32.00 35.00 10.0 ★ 10.0")
 	logEpoch(t, job, 2, 44, "")
@@ -96,7 +96,7 @@ func TestANaNIsMarkedAndExplained(t *testing.T) {
 	r := create(t, "hot")
 	job := runtest.Claim(t, r)
 	logEpoch(t, job, 1, 8, "")
-	runtest.Check(t, job.Log(run.Event{Kind: run.NaNEvent, Point: run.Point{Step: 14, Epoch: 1.4, Elapsed: 42}}))
+	runtest.Check(t, job.Log(run.Event{Kind: run.NaNEvent, Step: 14, Epoch: 1.4, Elapsed: 42}))
 	runtest.Check(t, job.Finish(run.Failed, "the loss is not a number"))
 	d, m := watch(t, r)
 	d.Expect("failed: the loss is not a number", "NaN╎", "★")

@@ -82,7 +82,7 @@ func (l *Lineup) Set(dirs []string) {
 
 func (l *Lineup) member(dir string) *Member {
 	if l.seen[dir] == nil {
-		l.seen[dir] = &Member{Run: run.Run{Name: filepath.Base(dir), Dir: dir}}
+		l.seen[dir] = &Member{Name: filepath.Base(dir), Dir: dir}
 	}
 	return l.seen[dir]
 }

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"charm.land/cvt"
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/vt"
 	"pgregory.net/rapid"
 
 	"anuvad/themes"
@@ -26,8 +26,8 @@ func painter(terminal graphics.Capabilities) *Painter {
 	return p
 }
 
-func emulator(w, h int) *vt.Emulator {
-	e := vt.NewEmulator(w, h)
+func emulator(w, h int) *cvt.Emulator {
+	e := cvt.NewEmulator(w, h)
 	_, _ = e.WriteString(ansi.ResetModeAutoWrap)
 	return e
 }

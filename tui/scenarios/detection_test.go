@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/charmbracelet/x/vt"
+	"charm.land/cvt"
 )
 
 func TestTypesetWherePicturesWorkAndSilentWhenIdle(t *testing.T) {
@@ -48,7 +48,7 @@ func TestThemeFollowsTheBackgroundAndNoColor(t *testing.T) {
 		term.Expect("1 Runs")
 		term.Until("has "+test.want, func() bool {
 			got := "plain text"
-			term.Look(func(e *vt.Emulator) {
+			term.Look(func(e *cvt.Emulator) {
 				if ink := e.CellAt(len(" anuvad  1 "), 0).Style.Fg; ink != nil {
 					got = map[bool]string{true: "light text", false: "dark text"}[color.GrayModel.Convert(ink).(color.Gray).Y > 0x80]
 				}

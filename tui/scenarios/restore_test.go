@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/charmbracelet/x/vt"
+	"charm.land/cvt"
 
 	"anuvad/experiments/run/runtest"
 	"anuvad/tui/terminaltest"
@@ -33,7 +33,7 @@ func TestTerminalIsRestoredHoweverItEnds(t *testing.T) {
 		if text := strings.TrimSpace(term.Text()); text != "same settings" {
 			t.Errorf("after %v the terminal says %q", signal, text)
 		}
-		term.Look(func(e *vt.Emulator) {
+		term.Look(func(e *cvt.Emulator) {
 			if e.IsAltScreen() || e.CursorHidden() {
 				t.Errorf("after %v the screen or the cursor is not given back", signal)
 			}

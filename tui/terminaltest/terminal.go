@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"charm.land/cvt"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 )
@@ -38,7 +38,7 @@ type Terminal struct {
 	frames  chan time.Time
 
 	lock     sync.Mutex
-	emulator *vt.Emulator
+	emulator *cvt.Emulator
 	received int
 	pictures int
 }
@@ -50,7 +50,7 @@ func Start(t testing.TB, command *exec.Cmd, kind Kind) *Terminal {
 		kind.W, kind.H = 80, 24
 	}
 	term := &Terminal{
-		Patience: 30 * time.Second, t: t, command: command, emulator: vt.NewEmulator(kind.W, kind.H),
+		Patience: 30 * time.Second, t: t, command: command, emulator: cvt.NewEmulator(kind.W, kind.H),
 		exited: make(chan struct{}), drained: make(chan struct{}), frames: make(chan time.Time, 1),
 	}
 	term.imitate(kind)
@@ -155,7 +155,7 @@ func (term *Terminal) read() {
 func (term *Terminal) Frames() <-chan time.Time { return term.frames }
 
 // Look lets a function see the emulator while nothing is written to it.
-func (term *Terminal) Look(at func(*vt.Emulator)) {
+func (term *Terminal) Look(at func(*cvt.Emulator)) {
 	term.lock.Lock()
 	defer term.lock.Unlock()
 	at(term.emulator)
@@ -163,7 +163,7 @@ func (term *Terminal) Look(at func(*vt.Emulator)) {
 
 // Received counts the bytes and the sixel pictures that the program has sent.
 func (term *Terminal) Received() (size, pictures int) {
-	term.Look(func(*vt.Emulator) { size, pictures = term.received, term.pictures })
+	term.Look(func(*cvt.Emulator) { size, pictures = term.received, term.pictures })
 	return size, pictures
 }
 
@@ -172,7 +172,7 @@ func (term *Terminal) Process() *os.Process { return term.command.Process }
 
 // Resize changes the terminal's size.
 func (term *Terminal) Resize(w, h int) {
-	term.Look(func(e *vt.Emulator) { e.Resize(w, h) })
+	term.Look(func(e *cvt.Emulator) { e.Resize(w, h) })
 	connection, err := term.pty.SyscallConn()
 	if err == nil {
 		_ = connection.Control(func(fd uintptr) {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"charm.land/cvt"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/vt"
 )
 
 var sequences = map[string]string{
@@ -53,7 +53,7 @@ func (term *Terminal) Click(text string) {
 
 // Text is what the screen says.
 func (term *Terminal) Text() (text string) {
-	term.Look(func(e *vt.Emulator) { text = e.String() })
+	term.Look(func(e *cvt.Emulator) { text = e.String() })
 	return text
 }
 

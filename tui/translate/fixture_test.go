@@ -94,7 +94,7 @@ func train(t *testing.T, r run.Run, epoch int, bleu float64) run.Run {
 	job := runtest.Claim(t, r)
 	runtest.Check(t, os.WriteFile(r.BestPath(), nil, 0o666))
 	runtest.Check(t, job.Log(run.Event{
-		Kind: run.EpochEvent, Point: run.Point{Step: 10 * epoch, Epoch: float64(epoch)}, Best: true, Scores: &run.Scores{DevBLEU: bleu},
+		Kind: run.EpochEvent, Step: 10 * epoch, Epoch: float64(epoch), Best: true, Scores: &run.Scores{DevBLEU: bleu},
 		Samples: []run.Sample{{Direction: "en-hi", Source: "a bus"}},
 	}))
 	runtest.Check(t, job.Finish(run.Stopped, ""))

@@ -55,7 +55,7 @@ func TestTranslatingWithOneModelOfThreeLanguages(t *testing.T) {
 	})
 
 	within("an unlearnt direction is refused with those learnt", func(l *lab) {
-		l.anuvad(1, "translate", "three", "--to", "ta").says("did not learn", "en-hi", "en-bn", "en-ml")
+		l.anuvad(1, "translate", "three", "--to", "ta").says("did not learn to write ta", "en-hi", "en-bn", "en-ml")
 		l.anuvad(1, "translate", "three", "--from", "hi", "--to", "en").says("did not learn hi-en")
 		l.anuvad(1, "translate", "three").says("--to")
 	})
