@@ -108,13 +108,13 @@ func (g *GPU) Run(p *Program) (result Result, err error) {
 			g.call("cuMemcpyDtoHAsync_v2", uintptr(pinned), g.memory+uintptr(offset), uintptr(4*words), defaultStream)
 		}
 		g.call("cuEventRecord", t.event, defaultStream)
-		output := sync.OnceValue(func() []float32 {
+		output := sync.OnceValues(func() ([]float32, error) {
 			g.call("cuEventSynchronize", t.event)
-			return slices.Clone(unsafe.Slice((*float32)(pinned), words))
+			return slices.Clone(unsafe.Slice((*float32)(pinned), words)), g.err
 		})
-		t.settle = func() { output() }
+		t.settle = func() { _, _ = output() } // result reports the error
 		result = func() (values []float32, err error) {
-			err = g.use(func() { values = output() })
+			err = g.use(func() { values, g.err = output() })
 			return values, err
 		}
 	})
@@ -150,12 +150,18 @@ func (g *GPU) reserve(size int) {
 	if g.memory != 0 {
 		g.call("cuMemFree_v2", g.memory)
 	}
-	size = max(size+size/3, 1<<24)
-	g.memory, g.capacity = g.create("cuMemAlloc_v2", uintptr(size)), size
-	if g.err != nil {
-		g.memory, g.capacity = 0, 0
-		g.err = fmt.Errorf("%w, asking for %d MB; use a smaller batch, or a GPU that has more free", g.err, size>>20)
+	if g.memory, g.capacity = 0, 0; g.err != nil {
+		return
 	}
+	// Room to grow, if the device has it.
+	for _, capacity := range []int{max(size+size/3, 1<<24), size} {
+		g.err = nil
+		if memory := g.create("cuMemAlloc_v2", uintptr(capacity)); g.err == nil {
+			g.memory, g.capacity = memory, capacity
+			return
+		}
+	}
+	g.err = fmt.Errorf("%w, asking for %d MB; use a smaller batch, or a GPU that has more free", g.err, size>>20)
 }
 
 func (g *GPU) start(p *Program) {

@@ -2,7 +2,6 @@ package cuda
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"unsafe"
 )
@@ -48,9 +47,6 @@ func (g *GPU) capture(p *Program) (captured uintptr) {
 	const relaxed, replace = 2, 1
 	stream, ends := g.captureStream, make([][]uintptr, len(p.Launches))
 	after := func(nodes []uintptr) {
-		if os.Getenv("LINEAR") != "" {
-			return
-		}
 		g.call("cuStreamUpdateCaptureDependencies", stream, uintptr(unsafe.Pointer(unsafe.SliceData(nodes))), uintptr(len(nodes)), replace)
 	}
 	g.call("cuStreamBeginCapture_v2", stream, relaxed)

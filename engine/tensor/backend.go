@@ -7,6 +7,7 @@ package tensor
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 
@@ -64,18 +65,32 @@ func Choose(device, precision string, threads int) (Backend, error) {
 		if err != nil {
 			return b, fmt.Errorf("cannot use device %s: %w", device, err)
 		}
-		b = Backend{Device: gpu, Threads: 1}
-		// A driver can list a GPU that this libtorch has no code for, or that another program holds.
-		if err := b.Run(func(s *Scope) { s.FromFloats([]float32{1}, 1).scale(2).Floats() }); err != nil {
-			return b, fmt.Errorf("cannot use device %s: %w", gpu, err)
-		}
-		runner, err := cuda.Open(int(gpu))
-		if err != nil {
-			return b.in(precision, false).slowed(err), nil
-		}
-		return b.in(precision, runner.HasBF16).Using(runner), nil
+		return chooseGPU(gpu, precision)
 	}
 	return b.in(precision, cpuHasBF16()), nil
+}
+
+func chooseGPU(gpu Device, precision string) (Backend, error) {
+	b := Backend{Device: gpu, Threads: 1}
+	probe := func() error { return b.Run(func(s *Scope) { s.FromFloats([]float32{1}, 1).scale(2).Floats() }) }
+	// A driver can list a GPU that this libtorch has no code for, or that another program holds.
+	if err := probe(); err != nil {
+		return b, fmt.Errorf("cannot use device %s: %w", gpu, err)
+	}
+	if os.Getenv("ANUVAD_GPU_KERNELS") == "off" {
+		b.Plain = true
+		return b.in(precision, false), nil
+	}
+	runner, err := cuda.Open(int(gpu))
+	if err != nil {
+		return b.in(precision, false).slowed(err), nil
+	}
+	chosen := b.in(precision, runner.HasBF16).Using(runner)
+	// A fault in a kernel spoils the device for libtorch too, until the process ends.
+	if chosen.Slowed != nil && probe() != nil {
+		return b, fmt.Errorf("cannot use device %s after %w; set ANUVAD_GPU_KERNELS=off to leave it to libtorch", gpu, errors.Unwrap(chosen.Slowed))
+	}
+	return chosen, nil
 }
 
 func (b Backend) in(precision string, hasBF16 bool) Backend {

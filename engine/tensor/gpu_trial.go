@@ -3,6 +3,7 @@ package tensor
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -15,21 +16,34 @@ func (b Backend) Using(runner cuda.Runner) Backend {
 	fused := b
 	fused.GPU = runner
 	want, err := trial(Backend{Device: CPU, Threads: 1, Plain: true})
+	// The kernels are the same in both precisions, and fp32 leaves a fault no rounding to hide in.
+	exact := fused
+	if exact.BF16 = false; err == nil {
+		err = want.repeatedBy(exact, 1e-3)
+	}
+	if err == nil && b.BF16 {
+		err = want.repeatedBy(fused, 0.1)
+	}
 	if err != nil {
 		return b.slowed(err)
-	}
-	got, err := trial(fused)
-	if err != nil {
-		return b.slowed(err)
-	}
-	tolerance := 1e-3
-	if b.BF16 {
-		tolerance = 0.1
-	}
-	if relative := RelativeError(got, want); !(relative <= tolerance) {
-		return b.slowed(fmt.Errorf("a trial's gradient was off by %.2g of its size", relative))
 	}
 	return fused
+}
+
+// outcome holds what a trial computed, by name.
+type outcome map[string][]float32
+
+func (want outcome) repeatedBy(b Backend, tolerance float64) error {
+	got, err := trial(b)
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(want)) {
+		if relative := RelativeError(got[name], want[name]); !(relative <= tolerance) {
+			return fmt.Errorf("a trial's %s in %s was off by %.2g of its size", name, b.Precision(), relative)
+		}
+	}
+	return nil
 }
 
 func (b Backend) slowed(why error) Backend {
@@ -47,9 +61,10 @@ func RelativeError(got, want []float32) float64 {
 	return math.Sqrt(difference / size)
 }
 
-// trial returns the gradient of a second step, which depends on the first's update and on the replay of its graph.
-func trial(b Backend) ([]float32, error) {
-	const entries, width, heads, rate = 24, 32, 2, 0.03
+// trial takes two steps, the second of which depends on the first's update and on the replay of its graph, and then predicts.
+func trial(b Backend) (outcome, error) {
+	// So many entries make a product deep enough to be split, with rows that are not aligned.
+	const entries, width, heads, rate = 521, 32, 2, 0.03
 	set := new(Parameters)
 	affine := func(name string, outputs int) Affine {
 		return Affine{set.Declare(name, Start{Spread: 0.3}, outputs, width), set.Declare(name+" bias", Start{Spread: 0.3}, outputs)}
@@ -65,14 +80,19 @@ func trial(b Backend) ([]float32, error) {
 		return nil, err
 	}
 	defer adam.Close()
+	states := func(s *Scope, rows []int32) Tensor {
+		var layout Layout
+		layout.AddCausal([]int32{0, 1, 2, 3, 4, 5})
+		x := s.Embed(Lookup{table, rows, 1}).ReluDropout(0)
+		return x.AddAndNorm(x.Attend(x.Linear(keys), &layout, heads, 0), 0, norm)
+	}
+	result := outcome{}
 	learn := func(rows, targets []int32) error {
 		return b.Teach(Lesson{Gradients: adam.Gradients[0], LossWeight: 1}, func(s *Scope) {
 			s.Record()
-			var layout Layout
-			layout.AddCausal([]int32{0, 1, 2, 3, 4, 5})
-			x := s.Embed(Lookup{table, rows, 1}).ReluDropout(0)
-			_, err := x.AddAndNorm(x.Attend(x.Linear(keys), &layout, heads, 0), 0, norm).CrossEntropy(output, targets)()
+			loss, err := states(s, rows).CrossEntropy(output, targets)()
 			check(err)
+			result["loss"] = append(result["loss"], float32(loss))
 		})
 	}
 	first, second := []int32{3, 1, 4, 1, 5, 9}, []int32{9, 3, 3, 20, 4, 1}
@@ -80,5 +100,9 @@ func trial(b Backend) ([]float32, error) {
 		return nil, err
 	}
 	values, err := adam.Gradients[0].Values()
-	return slices.Clone(values), err
+	result["gradient"] = slices.Clone(values)
+	return result, errors.Join(err, b.Run(func(s *Scope) {
+		banned := slices.Repeat([][]bool{make([]bool, entries)}, len(first))
+		_, result["prediction"] = states(s, first).Likeliest(output, banned, 2)
+	}))
 }

@@ -11,7 +11,8 @@ __device__ inline float log_sum_exp(const float *logits, int entries) {
 }
 
 // The logits become their gradient, times the weight. A target of -1 is padding.
-KERNEL(cross_entropy, Out losses, Out logits, Ints targets, In weight, int entries) {
+// They are not restricted, as threads read what others overwrite after a barrier.
+KERNEL(cross_entropy, Out losses, float *logits, Ints targets, In weight, int entries) {
   float *row = logits + Index(blockIdx.x) * entries;
   int target = targets[blockIdx.x];
   float wanted = target < 0 ? 0 : row[target], total = log_sum_exp(row, entries), scale = target < 0 ? 0 : *weight;
