@@ -18,9 +18,10 @@ build:
 run: build
 	@if [[ -n $$DATA ]]; then bin/anuvad train vg-paper --data "$${DATA/#\~/$$HOME}" --watch; else bin/anuvad demo; fi
 
-# Without -count, Go would reuse the results of tests that run bin/.
+# Without -count, Go would reuse the results of tests that run bin/. The second line checks what a CPU without AVX-512 runs.
 test: build
 	@$(NATIVE) $(GO_TEST) -count 1 ./...
+	@$(NATIVE) GODEBUG=cpu.avx512bw=off $(GO_TEST) -count 1 ./models/transformer ./models/resnet
 
 lint:
 	@$(NATIVE) .ci/lint

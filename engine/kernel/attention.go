@@ -68,9 +68,9 @@ func (a *Attention) dropped(b *block) []float32 {
 	return b.tmp
 }
 
-func (a *Attention) shape() (heads, float32) {
+func (a *Attention) shape() (heads, vector) {
 	size := a.Width / a.Heads
-	return heads{size: size, stride: 2 * a.Width}, float32(1 / math.Sqrt(float64(size)))
+	return heads{size: size, stride: 2 * a.Width}, splat(float32(1 / math.Sqrt(float64(size))))
 }
 
 // Forward writes the attended values to out, which is shaped like Queries.
@@ -78,7 +78,7 @@ func (a *Attention) Forward(out []float32) {
 	h, scale := a.shape()
 	for b := range a.blocks() {
 		h.dots(b.weights, a.Queries[b.start:b.end], a.KeysValues[b.column:], b.keys)
-		scaleLanes(b.weights, splat(scale))
+		scaleLanes(b.weights, scale)
 		sum := expLanes(b.weights, maxLanes(b.weights, load(b.weights, 0)))
 		scaleLanes(b.weights, splat(1).Div(sum))
 		h.gather(out[b.start:b.end], a.dropped(b), a.KeysValues[a.Width+b.column:], b.keys)
@@ -95,14 +95,14 @@ func (a *Attention) Backward(queries, keysValues, gradient []float32) {
 		h.scatter(keysValues[a.Width+b.column:], b.keys, a.dropped(b), from)
 		h.dots(scores, from, a.KeysValues[a.Width+b.column:], b.keys)
 		if a.Mask.drops() {
-			a.Mask.apply(scores, scores, b.firstWeight, negativeInfinity)
+			a.Mask.apply(scores, scores, b.firstWeight, noFloor)
 		}
 		var mean vector
 		for i := 0; i < len(scores); i += Lanes {
 			mean = load(scores, i).MulAdd(load(b.weights, i), mean)
 		}
-		for i, factor := 0, splat(scale); i < len(scores); i += Lanes {
-			load(scores, i).Sub(mean).Mul(load(b.weights, i)).Mul(factor).StoreArray(at(scores, i))
+		for i := 0; i < len(scores); i += Lanes {
+			load(scores, i).Sub(mean).Mul(load(b.weights, i)).Mul(scale).StoreArray(at(scores, i))
 		}
 		h.gather(queries[b.start:b.end], scores, a.KeysValues[b.column:], b.keys)
 		h.scatter(keysValues[b.column:], b.keys, scores, a.Queries[b.start:b.end])

@@ -27,11 +27,15 @@ func load(x []float32, i int) vector { return archsimd.LoadFloat32x8Array(at(x, 
 
 func splat(x float32) vector { return archsimd.BroadcastFloat32x8(x) }
 
-func total(v vector) float32 {
-	half := v.GetLo().Add(v.GetHi())
-	half = half.ConcatAddPairs(half)
-	return half.ConcatAddPairs(half).GetElem(0)
+// totals returns the sum of the lanes in every lane. Go moves a float32 with SSE, which Intel's CPUs stall on between
+// vector instructions, so inner loops keep theirs in vectors, or as bits.
+func totals(v vector) vector {
+	v = v.Add(v.ConcatPermute128Scalars(1, 0, v))
+	v = v.ConcatAddPairsGrouped(v)
+	return v.ConcatAddPairsGrouped(v)
 }
+
+func total(v vector) float32 { return totals(v).GetLo().GetElem(0) }
 
 func maxLanes(x []float32, highest vector) vector {
 	for i := 0; i < len(x); i += Lanes {

@@ -10,12 +10,12 @@ func moments(row []float32, share, epsilon vector) (mean, inverse vector) {
 	for i := 0; i < len(row); i += Lanes {
 		sum = sum.Add(load(row, i))
 	}
-	mean = splat(total(sum)).Mul(share)
+	mean = totals(sum).Mul(share)
 	for i := 0; i < len(row); i += Lanes {
 		centred := load(row, i).Sub(mean)
 		squares = centred.MulAdd(centred, squares)
 	}
-	return mean, splat(1).Div(splat(total(squares)).MulAdd(share, epsilon).Sqrt())
+	return mean, splat(1).Div(totals(squares).MulAdd(share, epsilon).Sqrt())
 }
 
 // LayerNorm normalises each row of src, as wide as gain, into dst.
@@ -49,7 +49,7 @@ func LayerNormBackward(dst, gainGradient, biasGradient, gradient, src, gain []fl
 			g = g.Mul(load(gain, i))
 			sum, along = sum.Add(g), g.MulAdd(normal, along)
 		}
-		sum, along = splat(total(sum)).Mul(share), splat(total(along)).Mul(share)
+		sum, along = totals(sum).Mul(share), totals(along).Mul(share)
 		for i := 0; i < width; i += Lanes {
 			normal := load(in, i).Sub(mean).Mul(inverse)
 			load(from, i).Mul(load(gain, i)).Sub(normal.MulAdd(along, sum)).Mul(inverse).StoreArray(at(out, i))

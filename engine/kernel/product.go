@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// The products here round their factors to bf16 and sum in float32. libtorch's cannot add into a float32 result, pack
-// the weights again on every call, and compile a kernel for every new row count, which unpadded batches always have.
+// The products here sum in float32, and may round their factors to bf16. libtorch's pack the weights again on every call.
+// In bf16 they also cannot add into a float32 result, and compile a kernel for every new row count, which unpadded batches always have.
 
 const (
 	tileRows   = 6   // a tile of the result fills the registers
@@ -18,8 +18,11 @@ const (
 	depthBlock = 128 // pairs of a panel that stay in the nearest cache
 )
 
-// HasBF16 reports whether this CPU runs the products.
-func HasBF16() bool { return cpu.X86.HasAVX512BF16 && cpu.X86.HasAVX512BW }
+// HasProducts reports whether this CPU runs the products.
+func HasProducts() bool { return cpu.X86.HasAVX512BW }
+
+// HasBF16 reports whether it runs them in bf16 too.
+func HasBF16() bool { return HasProducts() && cpu.X86.HasAVX512BF16 }
 
 // pair is two bf16 values that are neighbours along the dimension summed over.
 type pair = uint32
@@ -37,7 +40,23 @@ func pairAcross(dst *pair, panelStride int, upper, lower *float32, count int)
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 // buffer is packed pairs that start on a cache line, with room for a tile to read past their end.
-type buffer struct{ memory, pairs []pair }
+type buffer struct {
+	memory, pairs []pair
+	unrounded     bool // a float32 stands in place of each pair
+}
+
+// valuesInPair is 1 if they are unrounded.
+func (b *buffer) valuesInPair() int {
+	if b.unrounded {
+		return 1
+	}
+	return 2
+}
+
+// floats is an unrounded buffer's values, from one on.
+func (b *buffer) floats(first int) []float32 {
+	return unsafe.Slice((*float32)(unsafe.Pointer(&b.pairs[first])), len(b.pairs)-first)
+}
 
 func (b *buffer) resize(count int) {
 	const line = 16
@@ -53,41 +72,63 @@ type matrix struct {
 	rows, columns, stride int
 }
 
-func (m matrix) row(i int) *float32 { return &m.values[i*m.stride:][:m.columns][0] }
+func (m matrix) row(i int) []float32 { return m.values[i*m.stride:][:m.columns] }
 
-// packRows lays src out as [rows, columns/2] and returns a row's length.
+// packRows lays src out as rows of pairs, and returns a row's length.
 func (b *buffer) packRows(src matrix) int {
-	depth := ceilDiv(src.columns, 32) * 16
+	depth := ceilDiv(src.columns, 16*b.valuesInPair()) * 16
 	b.resize((src.rows + tileRows) * depth)
 	for row := range src.rows {
-		pairAlong(&b.pairs[row*depth], src.row(row), src.columns, 4*src.stride)
+		if b.unrounded {
+			copy(b.floats(row*depth), src.row(row))
+		} else {
+			pairAlong(&b.pairs[row*depth], &src.row(row)[0], src.columns, 4*src.stride)
+		}
 	}
 	return depth
+}
+
+// asLeft gives use the rows of src as left factors, in one or two parts. Unrounded rows are read where they lie, but for
+// those of a last tile, which reads past them.
+func (b *buffer) asLeft(src matrix, use func(first, end int, left []pair, stride int)) {
+	first := 0
+	if b.unrounded && src.rows >= tileRows {
+		first = src.rows / tileRows * tileRows
+		use(0, first, unsafe.Slice((*pair)(unsafe.Pointer(&src.values[0])), len(src.values)), src.stride)
+	}
+	if first < src.rows {
+		stride := b.packRows(matrix{src.values[first*src.stride:], src.rows - first, src.columns, src.stride})
+		use(first, src.rows, b.pairs, stride)
+	}
 }
 
 // panels is a right factor, laid out as [columns/panelWidth, depth, panelWidth].
 type panels struct {
 	buffer
 	depth, columns int
-	unrounded      bool // both factors hold a float32 in place of each pair, which needs only AVX-512
 }
 
 func (p *panels) reshape(inner, columns int) {
-	p.depth, p.columns = ceilDiv(inner, 2), columns
-	if p.unrounded {
-		p.depth = inner
-	}
+	p.depth, p.columns = ceilDiv(inner, p.valuesInPair()), columns
 	p.resize(ceilDiv(columns, panelWidth) * p.depth * panelWidth)
 }
 
 func (p *panels) pack(src matrix) {
 	p.reshape(src.rows, src.columns)
+	if p.unrounded {
+		for row := range src.rows {
+			for first := 0; first < src.columns; first += panelWidth {
+				copy(p.floats(first*p.depth + row*panelWidth)[:panelWidth], src.row(row)[first:])
+			}
+		}
+		return
+	}
 	for row := 0; row < src.rows; row += 2 {
 		var lower *float32
 		if row+1 < src.rows {
-			lower = src.row(row + 1)
+			lower = &src.row(row + 1)[0]
 		}
-		pairAcross(&p.pairs[row/2*panelWidth], p.depth*panelWidth, src.row(row), lower, src.columns)
+		pairAcross(&p.pairs[row/2*panelWidth], p.depth*panelWidth, &src.row(row)[0], lower, src.columns)
 	}
 }
 
@@ -146,9 +187,16 @@ type Matrix struct {
 	forward, backward panels
 }
 
+func (m *Matrix) workspace() *workspace {
+	w, unrounded := workspaces.Get().(*workspace), m.forward.unrounded
+	w.rows.unrounded, w.left.unrounded, w.right.unrounded = unrounded, unrounded, unrounded
+	return w
+}
+
 // Pack reads the weights. Without training, only Project may be used.
-func (m *Matrix) Pack(weights []float32, inputs int, training bool) {
-	w := workspaces.Get().(*workspace)
+func (m *Matrix) Pack(weights []float32, inputs int, bf16, training bool) {
+	m.forward.unrounded, m.backward.unrounded = !bf16, !bf16
+	w := m.workspace()
 	defer workspaces.Put(w)
 	m.forward.packTransposed(weights, inputs, &w.rows)
 	if training {
@@ -158,29 +206,36 @@ func (m *Matrix) Pack(weights []float32, inputs int, training bool) {
 
 // Project writes x·weightsᵀ + bias to out.
 func (m *Matrix) Project(out, x, bias []float32) {
-	w := workspaces.Get().(*workspace)
+	w := m.workspace()
 	defer workspaces.Put(w)
-	rows := len(out) / m.forward.columns
-	stride := w.rows.packRows(matrix{x, rows, len(x) / rows, len(x) / rows})
-	m.forward.multiply(out, bias[:m.forward.columns], 0, w.rows.pairs, stride, 1)
+	outputs := m.forward.columns
+	rows := len(out) / outputs
+	w.rows.asLeft(matrix{x, rows, len(x) / rows, len(x) / rows}, func(first, end int, left []pair, stride int) {
+		m.forward.multiply(out[first*outputs:end*outputs], bias[:outputs], 0, left, stride, 1)
+	})
 }
 
 // ProjectBackward writes gradient·weights to xGradient, and adds to the gradients of the weights and the bias.
 func (m *Matrix) ProjectBackward(xGradient, weightGradient, biasGradient, gradient, x []float32) {
-	w := workspaces.Get().(*workspace)
+	w := m.workspace()
 	defer workspaces.Put(w)
 	outputs, inputs := m.forward.columns, m.backward.columns
 	rows := len(x) / inputs
 	w.right.pack(matrix{x, rows, inputs, inputs})
-	var sumSoFar []float32
+	inPair := w.rows.valuesInPair()
 	// A strip of gradient serves all three while it is in the cache.
-	for start := 0; start < outputs; start += 2 * depthBlock {
-		strip := matrix{gradient[start:], rows, min(2*depthBlock, outputs-start), outputs}
-		stride := w.rows.packRows(strip)
+	for start := 0; start < outputs; start += inPair * depthBlock {
+		strip := matrix{gradient[start:], rows, min(inPair*depthBlock, outputs-start), outputs}
 		w.left.pack(strip)
 		AddRows(biasGradient[start:][:strip.columns], strip.values, outputs)
-		m.backward.multiplyBlock(start/2, xGradient[:len(x)], sumSoFar, inputs, w.rows.pairs, stride, 1)
-		sumSoFar = xGradient
+		w.rows.asLeft(strip, func(first, end int, left []pair, stride int) {
+			out := xGradient[first*inputs : end*inputs]
+			sumSoFar := out
+			if start == 0 {
+				sumSoFar = nil
+			}
+			m.backward.multiplyBlock(start/inPair, out, sumSoFar, inputs, left, stride, 1)
+		})
 		// A panel of the strip, read down its columns, is 64 rows of its transpose.
 		for first := 0; first < strip.columns; first += panelWidth {
 			out := weightGradient[(start+first)*inputs:][:min(panelWidth, strip.columns-first)*inputs]

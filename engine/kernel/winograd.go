@@ -6,9 +6,6 @@ import (
 	"image"
 	"simd/archsimd"
 	"sync"
-	"unsafe"
-
-	"golang.org/x/sys/cpu"
 )
 
 // Winograd's F(4x4, 3x3), as in Lavin and Gray (2016): a patch of 6x6 pixels gives 4x4 outputs from 36 products, where
@@ -24,11 +21,7 @@ type Filters [patchCells]panels
 
 // FiltersSuit reports whether this CPU runs Filters of the given shape.
 func FiltersSuit(inputs, outputs int) bool {
-	return cpu.X86.HasAVX512BW && inputs%Lanes == 0 && outputs%Lanes == 0
-}
-
-func floats(b *buffer) []float32 {
-	return unsafe.Slice((*float32)(unsafe.Pointer(&b.pairs[0])), len(b.pairs))
+	return HasProducts() && inputs%Lanes == 0 && outputs%Lanes == 0
 }
 
 // line is the channels of up to six pixels in a row or a column.
@@ -64,7 +57,7 @@ func NewFilters(weights []float32, inputs int) *Filters {
 			for y := range patchSide {
 				var cells line
 				for x := range cells {
-					cells[x] = floats(&f[y*patchSide+x].buffer)[first*inputs+input*panelWidth:][:panelWidth]
+					cells[x] = f[y*patchSide+x].floats(first*inputs + input*panelWidth)[:panelWidth]
 				}
 				row := half[3*y*panelWidth:]
 				transformTaps(cells, row, row[panelWidth:], row[2*panelWidth:])
@@ -111,7 +104,7 @@ func (f *Filters) ConvolveRelu(out, in Images, bias []float32) {
 	defer patchBuffers.Put(buffers)
 	buffers[0].resize(patchCells * inPlane)
 	buffers[1].resize(patchCells * outPlane)
-	factors, products := floats(&buffers[0]), floats(&buffers[1])
+	factors, products := buffers[0].floats(0), buffers[1].floats(0)
 	half, zeros, unused := make([]float32, patchCells*most), make([]float32, most), make([]float32, most)
 
 	for first := 0; first < patches; first += block {

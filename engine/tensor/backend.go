@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/klauspost/cpuid/v2"
 	lib "github.com/sugarme/gotch/libtch"
 	"golang.org/x/sync/errgroup"
 
@@ -67,7 +68,8 @@ func Choose(device, precision string, threads int) (Backend, error) {
 		}
 		return chooseGPU(gpu, precision)
 	}
-	return b.in(precision, cpuHasBF16()), nil
+	// Intel's bf16 instruction is slower than its fp32 one, while AMD's is faster.
+	return b.in(precision, cpuHasBF16() && cpuid.CPU.VendorID != cpuid.Intel), nil
 }
 
 func chooseGPU(gpu Device, precision string) (Backend, error) {
@@ -93,8 +95,8 @@ func chooseGPU(gpu Device, precision string) (Backend, error) {
 	return chosen, nil
 }
 
-func (b Backend) in(precision string, hasBF16 bool) Backend {
-	b.BF16 = precision == "bf16" || precision == "auto" && hasBF16
+func (b Backend) in(precision string, bf16Pays bool) Backend {
+	b.BF16 = precision == "bf16" || precision == "auto" && bf16Pays
 	return b
 }
 
@@ -133,13 +135,15 @@ func (b Backend) operations() operations {
 	return b.cpuOperations()
 }
 
-// Kernels names the code that computes on the CPU: "avx512-bf16", "avx2" or "portable".
+// Kernels names the code that computes on the CPU: "avx512-bf16", "avx512", "avx2" or "portable".
 func (b Backend) Kernels() string {
 	switch {
 	case b.operations() == plain{}:
 		return "portable"
 	case b.BF16:
 		return "avx512-bf16"
+	case cpuHasAVX512():
+		return "avx512"
 	}
 	return "avx2"
 }

@@ -2,9 +2,11 @@
 
 package tensor
 
-import "slices"
+import (
+	"slices"
 
-import "anuvad/engine/kernel"
+	"anuvad/engine/kernel"
+)
 
 // share returns the given thread's part of a buffer.
 func (b *Buffer) share(thread int) []float32 {

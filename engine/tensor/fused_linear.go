@@ -10,7 +10,7 @@ import (
 	"anuvad/engine/kernel"
 )
 
-// packing is a weight in the form that the bf16 products or the convolutions read, kept until the weights change.
+// packing is a weight in the form that the products or the convolutions read, kept until the weights change.
 type packing struct {
 	sync.Mutex
 	kernel.Matrix
@@ -27,7 +27,7 @@ func (p *Parameter) matrix(training bool) *kernel.Matrix {
 	defer m.Unlock()
 	if !m.used || m.version != p.set.version || training && !m.training {
 		m.used, m.version, m.training = true, p.set.version, m.training || training
-		m.Pack(p.values(), p.Shape[1], m.training)
+		m.Pack(p.values(), p.Shape[1], p.set.Backend().BF16, m.training)
 	}
 	return &m.Matrix
 }
@@ -35,7 +35,7 @@ func (p *Parameter) matrix(training bool) *kernel.Matrix {
 // project writes x·weightᵀ + bias to out, unseen by autograd.
 func project(out, x Tensor, layer Affine) {
 	s := x.scope
-	if s.BF16 {
+	if kernel.HasProducts() {
 		layer.Weight.matrix(s.training()).Project(out.memory(), x.memory(), layer.Bias.values())
 		return
 	}
@@ -48,7 +48,7 @@ func project(out, x Tensor, layer Affine) {
 func projectBackward(into, gradient, x Tensor, layer Affine) {
 	s, from := x.scope, gradient.memory()
 	bias := s.gradientOf(layer.Bias)
-	if s.BF16 {
+	if kernel.HasProducts() {
 		layer.Weight.matrix(true).ProjectBackward(into.memory(), s.gradientOf(layer.Weight), bias, from, x.memory())
 		return
 	}

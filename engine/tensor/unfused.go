@@ -8,4 +8,6 @@ func (*packing) free() {}
 
 func cpuHasBF16() bool { return false }
 
+func cpuHasAVX512() bool { return false }
+
 func (Backend) cpuOperations() operations { return plain{} }

@@ -97,7 +97,7 @@ type Devices struct {
 	// Default is what --device auto chooses, such as "cpu" or "cuda:0", and Precision is "bf16" or "fp32" there.
 	Default   string `json:"default"`
 	Precision string `json:"precision"`
-	// Kernels names the CPU path: "avx512-bf16", "avx2" or "portable".
+	// Kernels names the CPU path: "avx512-bf16", "avx512", "avx2" or "portable".
 	Kernels string `json:"kernels"`
 	// Slowed says why the default GPU does not run anuvad's own kernels, if it does not.
 	Slowed string `json:"slowed,omitempty"`
