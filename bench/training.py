@@ -1,7 +1,7 @@
 """Times `anuvad train vg-paper` and the yardstick in turn, on the same data, model, device and threads.
 
-Prints one JSON object last: the median tokens a second and the peak memory of each. On a GPU the yardstick is run both
-tuned and compiled. Without --data, the text is generated in the shape of Visual Genome's.
+Prints one JSON object last: the median tokens a second and the peak memory of each. The yardstick is run tuned, and also
+in fp32 on a CPU or compiled on a GPU. Without --data, the text is generated in the shape of Visual Genome's.
 """
 
 import argparse
@@ -71,7 +71,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--threads", type=int, default=min(8, len(os.sched_getaffinity(0))))
     args = parser.parse_args()
-    speeds = ["tuned"] if args.device == "cpu" else ["tuned", "compiled"]
+    speeds = ["tuned", "tuned-fp32"] if args.device == "cpu" else ["tuned", "compiled"]
     results: dict[str, list[Figures]] = {name: [] for name in ["anuvad", *speeds]}
     with tempfile.TemporaryDirectory() as scratch:
         args.data = args.data or generate(Path(scratch, "data"))

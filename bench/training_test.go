@@ -33,7 +33,10 @@ func TestTargetTraining(t *testing.T) {
 	}
 	runtest.Check(t, json.Unmarshal(output[summary:], &result))
 	ours, theirs := result["anuvad"], result["tuned"]
-	t.Logf("\n%sspeed: %.2f times the tuned yardstick (target 1.5); memory: %.2f times (target at most 1)",
+	if exact := result["tuned-fp32"]; exact.Speed > theirs.Speed {
+		theirs = exact
+	}
+	t.Logf("\n%sspeed: %.2f times the faster yardstick (target 1.5); memory: %.2f times (target at most 1)",
 		output[:summary], ours.Speed/theirs.Speed, ours.PeakMB/theirs.PeakMB)
 	if !(ours.Speed >= 1.5*theirs.Speed && ours.PeakMB <= theirs.PeakMB) {
 		t.Error("missed")

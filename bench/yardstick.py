@@ -7,7 +7,8 @@
 
 The folder is a Visual Genome, or holds train.en and train.xx (speed alone).
 --speed plain is shuffled batches in fp32; tuned adds length buckets, fused Adam and, where the hardware has it, bf16;
-compiled adds torch.compile, with CUDA graphs on a GPU. The one to beat is the faster of the last two.
+tuned-fp32 leaves out bf16, which some CPUs are slower in; compiled is tuned with torch.compile, and CUDA graphs on a GPU.
+The one to beat is the fastest.
 tokens_per_s counts target pieces with end-of-sentence and without padding, over training steps only.
 With --steps, the same batches are run once untimed first. Decoding here is for BLEU, and is no speed baseline.
 Needs torch, sentencepiece and sacrebleu.
@@ -82,7 +83,7 @@ class Translator(nn.Module):
 def options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--speed", choices=["plain", "tuned", "compiled"], default="tuned")
+    parser.add_argument("--speed", choices=["plain", "tuned", "tuned-fp32", "compiled"], default="tuned")
     parser.add_argument("--pieces", choices=["unigram", "bpe"], default="unigram")
     parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
     for name, default in {"epochs": 100, "steps": 0, "layers": 3, "width": 128, "vocab": 8000, "batch": 128,
@@ -95,7 +96,8 @@ def main() -> None:
     args, began = options(), time.perf_counter()
     device, tuned = torch.device(args.device), args.speed != "plain"
     gpu = device.type == "cuda"
-    bf16 = tuned and (torch.cuda.is_bf16_supported() if gpu else "bf16" in Path("/proc/cpuinfo").read_text())
+    has_bf16 = torch.cuda.is_bf16_supported() if gpu else "bf16" in Path("/proc/cpuinfo").read_text()
+    bf16 = has_bf16 and args.speed in ("tuned", "compiled")
     torch.set_num_threads(args.threads)
     torch.manual_seed(args.seed)
     random.seed(args.seed)
