@@ -132,7 +132,7 @@ func describeChange(entry run.Entry) string {
 func describeActivity(status run.Status) string {
 	summary := status.Summary()
 	switch {
-	case status.State != run.Running:
+	case status.State != run.Running || summary.Reason != "":
 		return summary.Reason
 	case status.Step == 0:
 		return "preparing the vocabulary and the data"

@@ -87,13 +87,20 @@ func (j *Job) beat(stopping bool) {
 		j.mu.Lock()
 		now := j.status
 		j.mu.Unlock()
-		if now.Point != saved.Point || now.Best != saved.Best || now.Device != saved.Device || time.Since(saved.Updated) > heartbeat {
+		if now.Point != saved.Point || now.Best != saved.Best || now.Device != saved.Device || now.Reason != saved.Reason || time.Since(saved.Updated) > heartbeat {
 			now.Updated = time.Now()
 			if writeJSON(j.path(statusFile), now) == nil { // a disk that stays full fails Log or a checkpoint
 				saved = now
 			}
 		}
 	}
+}
+
+// Preparing shows what the run is doing, until it starts to train.
+func (j *Job) Preparing(what string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.status.Reason = what
 }
 
 func (j *Job) save() error {
@@ -126,7 +133,7 @@ func (j *Job) follow(e Event) error {
 	s := &j.status
 	switch e.Kind {
 	case StartEvent:
-		s.Device, s.Precision, j.stepsPerEpoch = e.Device, e.Precision, e.StepsPerEpoch
+		s.Reason, s.Device, s.Precision, j.stepsPerEpoch = "", e.Device, e.Precision, e.StepsPerEpoch
 	case StepEvent, EpochEvent:
 		s.Point = e.Point
 		if e.Best && e.Scores != nil {

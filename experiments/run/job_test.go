@@ -150,3 +150,20 @@ func TestALostStatusComesBackFromTheLog(t *testing.T) {
 	check(t, os.Truncate(filepath.Join(r.Dir, "status.json"), 5))
 	equal(t, "summary", r.Status().Summary(), want)
 }
+
+func TestWhatARunPreparesShowsUntilItTrains(t *testing.T) {
+	t.Parallel()
+	r := single(t)
+	job := runtest.Claim(t, r)
+	awaitReason := func(want string) {
+		for start := time.Now(); r.Status().Reason != want && time.Since(start) < 30*time.Second; {
+			time.Sleep(10 * time.Millisecond)
+		}
+		equal(t, "reason", r.Status().Reason, want)
+	}
+	job.Preparing("features")
+	awaitReason("features")
+	check(t, job.Log(run.Event{Kind: run.StartEvent}))
+	awaitReason("")
+	check(t, job.Finish(run.Stopped, ""))
+}

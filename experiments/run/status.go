@@ -28,7 +28,7 @@ func (s State) Active() bool { return s == Running || s == Queued }
 // Status is a run at a glance: one small file, so that listing runs reads no log and no recipe.
 type Status struct {
 	State    State     `json:"state"`
-	Reason   string    `json:"reason,omitempty"` // why it stopped, or what it waits for
+	Reason   string    `json:"reason,omitempty"` // why it stopped, or what it waits for or prepares
 	Stopping bool      `json:"stopping,omitempty"`
 	Created  time.Time `json:"created"`
 	Updated  time.Time `json:"updated"` // the heartbeat, while it runs

@@ -47,8 +47,9 @@ func lookAtPhotos(ctx context.Context, job *run.Job, e *eye) error {
 	err := e.look(ctx, regions, func(photos, all int) {
 		mu.Lock()
 		defer mu.Unlock()
-		if time.Since(told) > time.Minute {
-			told, _ = time.Now(), note(job, "features of %d of %d photos are ready", photos, all) // a log that fails, fails again below
+		progress := fmt.Sprintf("features of %d of %d photos are ready", photos, all)
+		if job.Preparing(progress); time.Since(told) > time.Minute {
+			told, _ = time.Now(), note(job, "%s", progress) // a log that fails, fails again below
 		}
 	})
 	if err != nil {
