@@ -53,7 +53,7 @@ func kittyCommand(payload []byte, options string, throughTmux bool) string {
 }
 
 // pngEncoder keeps its compressor between pictures: making one takes longer than packing a line of text.
-var pngEncoder = png.Encoder{CompressionLevel: png.BestSpeed, BufferPool: &pngBuffers{}}
+var pngEncoder = png.Encoder{BufferPool: &pngBuffers{}}
 
 type pngBuffers struct{ pool sync.Pool }
 
