@@ -55,7 +55,7 @@ func (c *column) line(i int) string {
 		if c.spaced[at/8]>>(at%8)&1 != 0 {
 			line = append(line, ' ')
 		}
-		line = append(line, c.lexicon.texts[c.tokens[at]]...)
+		line = append(line, c.lexicon.text(c.tokens[at])...)
 	}
 	return string(line)
 }

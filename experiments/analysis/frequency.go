@@ -20,7 +20,7 @@ type WordAccuracy struct {
 // countWords finds word accuracy by frequency. Without training data, frequency is in the reference, as compare-mt has it.
 func (c *Comparison) countWords() {
 	if c.frequency == nil {
-		c.frequency = make([]int32, len(c.lexicon.texts))
+		c.frequency = make([]int32, c.lexicon.len())
 		for _, w := range c.target().tokens {
 			c.frequency[w]++
 		}

@@ -15,15 +15,28 @@ type word uint32
 // A lexicon numbers the words of a comparison, so that counting and searching compare no text.
 type lexicon struct {
 	tokenizer metrics.Tokenizer
-	texts     []string
+	letters   strings.Builder      // of all words, end to end: the collector would visit a string for each
+	bounds    []int                // in letters, of each word and of the end
 	slots     []word               // a hash table of each word plus 1, in a sixth of the memory of a map
 	forms     func() []searchForms // made at the first search
 }
 
 func newLexicon(tokenizer metrics.Tokenizer) *lexicon {
-	l := &lexicon{tokenizer: tokenizer, slots: make([]word, 1024)}
+	l := &lexicon{tokenizer: tokenizer, bounds: []int{0}, slots: make([]word, 1024)}
 	l.forms = sync.OnceValue(l.makeSearchForms)
 	return l
+}
+
+func (l *lexicon) len() int { return len(l.bounds) - 1 }
+
+func (l *lexicon) text(w word) string { return l.letters.String()[l.bounds[w]:l.bounds[w+1]] }
+
+func (l *lexicon) all(yield func(word, string) bool) {
+	for w := range word(l.len()) {
+		if !yield(w, l.text(w)) {
+			return
+		}
+	}
 }
 
 var hashSeed = maphash.MakeSeed()
@@ -31,7 +44,7 @@ var hashSeed = maphash.MakeSeed()
 // slot is where a word is, or else where it would go.
 func (l *lexicon) slot(text string) *word {
 	for at := maphash.String(hashSeed, text); ; at++ {
-		if slot := &l.slots[at&uint64(len(l.slots)-1)]; *slot == 0 || l.texts[*slot-1] == text {
+		if slot := &l.slots[at&uint64(len(l.slots)-1)]; *slot == 0 || l.text(*slot-1) == text {
 			return slot
 		}
 	}
@@ -43,16 +56,17 @@ func (l *lexicon) find(text string) (w word, known bool) {
 }
 
 func (l *lexicon) number(text string) word {
-	if len(l.texts) > len(l.slots)*2/3 {
+	if l.len() > len(l.slots)*2/3 {
 		l.slots = make([]word, 2*len(l.slots))
-		for w, text := range l.texts {
-			*l.slot(text) = word(w + 1)
+		for w, text := range l.all {
+			*l.slot(text) = w + 1
 		}
 	}
 	slot := l.slot(text)
 	if *slot == 0 {
-		l.texts = append(l.texts, strings.Clone(text)) // or it would keep its whole line in memory
-		*slot = word(len(l.texts))
+		l.letters.WriteString(text)
+		l.bounds = append(l.bounds, l.letters.Len())
+		*slot = word(l.len())
 	}
 	return *slot - 1
 }
@@ -60,7 +74,7 @@ func (l *lexicon) number(text string) word {
 func (l *lexicon) join(words []word) string {
 	texts := make([]string, len(words))
 	for i, w := range words {
-		texts[i] = l.texts[w]
+		texts[i] = l.text(w)
 	}
 	return strings.Join(texts, " ")
 }
@@ -76,12 +90,12 @@ func (l *lexicon) group(key func(string) string) (byWord grouping, byKey func(st
 		}
 		return number, known
 	}
-	byWord = make(grouping, len(l.texts))
-	for w, text := range l.texts {
+	byWord = make(grouping, l.len())
+	for w, text := range l.all {
 		text = key(text)
 		number, known := byKey(text)
 		if !known {
-			number, others[text] = word(w), word(w)
+			number, others[text] = w, w
 		}
 		byWord[w] = number
 	}

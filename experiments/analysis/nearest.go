@@ -109,19 +109,19 @@ func (c *Comparison) looks(i int) (source, target map[string]Piece) {
 	source, target = map[string]Piece{}, map[string]Piece{}
 	if c.source != nil {
 		for _, w := range c.source.words(i) {
-			source[fold(c.lexicon.texts[w])] = Piece{Found: true}
+			source[fold(c.lexicon.text(w))] = Piece{Found: true}
 		}
 	}
 	reference, outputs := c.differences(i)
 	for s, system := range c.Systems {
 		for at, w := range system.output.words(i) {
 			if outputs[s][at] == Extra {
-				target[fold(c.lexicon.texts[w])] = Piece{Kind: Extra}
+				target[fold(c.lexicon.text(w))] = Piece{Kind: Extra}
 			}
 		}
 	}
 	for at, w := range c.target().words(i) { // last, since a word that is only repeated is not a wrong one
-		if text := fold(c.lexicon.texts[w]); reference[at] != "" {
+		if text := fold(c.lexicon.text(w)); reference[at] != "" {
 			target[text] = Piece{Kind: Unique}
 		} else if target[text].Kind == Extra {
 			delete(target, text)

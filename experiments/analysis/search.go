@@ -30,8 +30,8 @@ next:
 type searchForms struct{ folded, plain string }
 
 func (l *lexicon) makeSearchForms() []searchForms {
-	forms := make([]searchForms, len(l.texts))
-	for w, text := range l.texts {
+	forms := make([]searchForms, l.len())
+	for w, text := range l.all {
 		forms[w].folded = fold(text)
 		forms[w].plain = withoutAccents(indic.Romanise(forms[w].folded))
 	}
@@ -56,7 +56,7 @@ func (l *lexicon) search(text string) (p phrase) {
 	for _, part := range wanted[:min(len(wanted), maxSearchWords)] {
 		plain := withoutAccents(part)
 		romanised := plain != "" && !indic.HasIndic(part)
-		fits := make([]bool, len(l.texts))
+		fits := make([]bool, l.len())
 		for w, forms := range l.forms() {
 			fits[w] = strings.Contains(forms.folded, part) || romanised && strings.Contains(forms.plain, plain)
 		}
@@ -68,7 +68,7 @@ func (l *lexicon) search(text string) (p phrase) {
 // exactly makes the phrase of just these words.
 func (l *lexicon) exactly(texts []string) (p phrase) {
 	for _, text := range texts {
-		fits := make([]bool, len(l.texts))
+		fits := make([]bool, l.len())
 		if w, known := l.find(text); known {
 			fits[w] = true
 		}

@@ -166,7 +166,7 @@ func (s *Selection) text(in *column, i int, kinds []Kind) Text {
 	words := in.words(i)
 	pieces := make([]Piece, len(words))
 	for at, w := range words {
-		if pieces[at].Text = s.lexicon.texts[w]; kinds != nil {
+		if pieces[at].Text = s.lexicon.text(w); kinds != nil {
 			pieces[at].Kind = kinds[at]
 		}
 	}
