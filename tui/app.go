@@ -29,6 +29,7 @@ type app struct {
 	drawn     *screen.Frame // nil when something may have changed
 	settled   bool          // the terminal has answered, or has been waited for long enough
 	paintDue  bool
+	painted   *screen.Frame // what the painter compares the next frame with
 	nextPaint time.Time
 
 	polling
@@ -172,7 +173,10 @@ func (a *app) schedulePaint() tea.Cmd {
 
 func (a *app) paint() tea.Cmd {
 	changes := a.painter.Paint(a.frame())
-	a.paintDue, a.drawn = false, nil
+	if a.painted != nil {
+		a.painted.Release()
+	}
+	a.paintDue, a.painted, a.drawn = false, a.drawn, nil
 	if len(changes) > 0 {
 		start := time.Now()
 		a.leaving = a.display.write(changes) != nil || a.leaving

@@ -3,6 +3,7 @@ package screen
 import (
 	"image"
 	"slices"
+	"sync"
 
 	"anuvad/themes"
 )
@@ -13,6 +14,12 @@ type Frame struct {
 	Cells []Cell // row by row
 	areas []area
 }
+
+// A frame is half a megabyte, and a new one for every key would keep the collector busy.
+var spareFrames = sync.Pool{New: func() any { return new(Frame) }}
+
+// Release gives the frame's memory to a later one.
+func (f *Frame) Release() { spareFrames.Put(f) }
 
 // Cell is one character's place. The second cell of a wide character has no Text.
 type Cell struct {
@@ -64,8 +71,11 @@ type Canvas struct {
 // NewCanvas makes a blank frame and the canvas that covers it.
 func NewCanvas(w, h int, look Look) *Canvas {
 	w, h = max(w, 0), max(h, 0)
-	blank := []Cell{{Text: " ", Style: look.Theme.Text}}
-	frame := &Frame{W: w, H: h, Cells: slices.Repeat(blank, w*h)}
+	frame := spareFrames.Get().(*Frame)
+	*frame = Frame{W: w, H: h, Cells: slices.Grow(frame.Cells[:0], w*h)[:w*h]}
+	for i := range frame.Cells {
+		frame.Cells[i] = Cell{Text: " ", Style: look.Theme.Text}
+	}
 	return &Canvas{W: w, H: h, Look: look, frame: frame, base: look.Theme.Text}
 }
 

@@ -39,7 +39,8 @@ func (s *Setter) Draw(spans []Span, size image.Point, em float64, background col
 	tall := min(em, math.Floor(2*height/(top-bottom))/2)
 	baseline := math.Round(max(min(height/2+0.31*em, height+bottom*tall), top*tall))
 
-	line := newInk(size)
+	line := s.ink.blank(size)
+	s.ink = line
 	pen := 0.0
 	for at, w := range s.shapeLine(text.String()) {
 		for _, g := range w.glyphs {

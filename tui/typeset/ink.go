@@ -13,10 +13,11 @@ type ink struct {
 	ground []int32 // by column, the span whose background shows; -1 for the line's own
 }
 
-func newInk(size image.Point) ink {
+// blank returns an empty line in the same memory.
+func (k ink) blank(size image.Point) ink {
 	return ink{
 		cover:  image.NewAlpha(image.Rectangle{Max: size}),
-		inked:  make([]int32, size.X*size.Y),
+		inked:  append(k.inked[:0], make([]int32, size.X*size.Y)...),
 		ground: slices.Repeat([]int32{-1}, size.X),
 	}
 }

@@ -21,6 +21,7 @@ type Setter struct {
 	shaper shaping.HarfbuzzShaper
 	words  map[string]word
 	masks  map[maskKey]*image.Alpha
+	ink    ink // of the last line
 }
 
 // New returns a Setter that uses these fonts.
