@@ -77,27 +77,22 @@ func (k ink) colour(spans []Span, background color.RGBA) *image.Paletted {
 		ramps[[2]color.RGBA{bg, fg}] = steps
 		return steps
 	}
-	var (
-		lastBg, lastFg color.RGBA
-		steps          *[shades + 1]uint8
-	)
-	for x, ground := range k.ground {
-		bg := background
-		if ground >= 0 {
-			bg = spans[ground].Bg
-		}
-		for at := x; at < len(picture.Pix); at += picture.Stride {
-			shade, fg := shadeOf[k.cover.Pix[at]], lastFg
-			if shade == 0 && bg == background {
+	var steps *[shades + 1]uint8
+	var lastGround, lastSpan int32
+	for start := 0; start < len(picture.Pix); start += picture.Stride {
+		for x, cover := range k.cover.Pix[start:][:len(k.ground)] {
+			ground := k.ground[x]
+			if cover == 0 && (ground < 0 || spans[ground].Bg == background) {
 				continue
 			}
-			if shade > 0 || steps == nil {
-				fg = spans[k.inked[at]].Fg
+			if span := k.inked[start+x]; steps == nil || ground != lastGround || cover > 0 && span != lastSpan {
+				bg := background
+				if ground >= 0 {
+					bg = spans[ground].Bg
+				}
+				steps, lastGround, lastSpan = ramp(bg, spans[span].Fg), ground, span
 			}
-			if steps == nil || bg != lastBg || fg != lastFg {
-				steps, lastBg, lastFg = ramp(bg, fg), bg, fg
-			}
-			picture.Pix[at] = steps[shade]
+			picture.Pix[start+x] = steps[shadeOf[cover]]
 		}
 	}
 	return picture
