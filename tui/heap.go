@@ -10,7 +10,7 @@ import (
 // keepHeapTight sets, after each collection, how far the heap may grow before the next. By Go's default a large test
 // set would double in memory, and by a low fixed share a small heap would be collected at every frame.
 func keepHeapTight(ctx context.Context) {
-	const headroom, leastPercent, mostPercent, defaultPercent = 12 << 20, 10, 400, 100
+	const headroom, leastPercent, mostPercent, defaultPercent = 20 << 20, 10, 400, 100
 	if ctx.Err() != nil {
 		debug.SetGCPercent(defaultPercent)
 		return

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/go-text/typesetting/font"
@@ -98,9 +99,39 @@ func loadFont(path string) (*font.Face, error) {
 	if err != nil {
 		return nil, err
 	}
-	face, err := font.ParseTTF(bytes.NewReader(file))
+	// The outlines of other weights are most of a font's memory, and most of what the collector has to visit.
+	face, err := regularFace(withoutTable(file, opentype.MustNewTag("gvar")))
+	if err == nil && slices.ContainsFunc(face.Coords(), func(c font.VarCoord) bool { return c != 0 }) {
+		face, err = regularFace(file)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a usable font; install it again: %w", path, err)
+	}
+	return face, nil
+}
+
+// withoutTable leaves a damaged font as it is, for its parser to refuse.
+func withoutTable(file []byte, unwanted opentype.Tag) []byte {
+	loader, err := opentype.NewLoader(bytes.NewReader(file))
+	if err != nil {
+		return file
+	}
+	var kept []opentype.Table
+	for _, tag := range loader.Tables() {
+		content, err := loader.RawTable(tag)
+		if err != nil {
+			return file
+		} else if tag != unwanted {
+			kept = append(kept, opentype.Table{Tag: tag, Content: content})
+		}
+	}
+	return opentype.WriteTTF(kept)
+}
+
+func regularFace(file []byte) (*font.Face, error) {
+	face, err := font.ParseTTF(bytes.NewReader(file))
+	if err != nil {
+		return nil, err
 	}
 	// The variable Odia font starts at its thinnest, and swaps letters for variants from which it forms no conjuncts.
 	face.GSUB.FeatureVariations = nil
