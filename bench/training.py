@@ -1,7 +1,7 @@
 """Times `anuvad train vg-paper` and the yardstick in turn, on the same data, model, device and threads.
 
-Prints one JSON object last: the median tokens a second and the peak memory of each. The yardstick is run tuned, and also
-in fp32 on a CPU or compiled on a GPU. Without --data, the text is generated in the shape of Visual Genome's.
+Prints one JSON object last: the median tokens a second and the peak memory of each. The yardstick is run tuned, and
+also in fp32 on a CPU or compiled on a GPU. Without --data, the text is generated in the shape of Visual Genome's.
 """
 
 import argparse

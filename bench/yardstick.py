@@ -7,8 +7,8 @@
 
 The folder is a Visual Genome, or holds train.en and train.xx (speed alone).
 --speed plain is shuffled batches in fp32; tuned adds length buckets, fused Adam and, where the hardware has it, bf16;
-tuned-fp32 leaves out bf16, which some CPUs are slower in; compiled is tuned with torch.compile, and CUDA graphs on a GPU.
-The one to beat is the fastest.
+tuned-fp32 leaves out bf16, which some CPUs are slower in; compiled is tuned with torch.compile, and CUDA graphs
+on a GPU. The one to beat is the fastest.
 tokens_per_s counts target pieces with end-of-sentence and without padding, over training steps only.
 With --steps, the same batches are run once untimed first. Decoding here is for BLEU, and is no speed baseline.
 Needs torch, sentencepiece and sacrebleu.
