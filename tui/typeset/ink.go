@@ -13,7 +13,7 @@ type ink struct {
 	ground []int32 // by column, the span whose background shows; -1 for the line's own
 }
 
-// blank returns an empty line in the same memory.
+// blank returns an empty line, which takes over the largest of k's buffers.
 func (k ink) blank(size image.Point) ink {
 	return ink{
 		cover:  image.NewAlpha(image.Rectangle{Max: size}),
