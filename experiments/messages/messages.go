@@ -16,6 +16,11 @@ type Request struct {
 	Beam  int      `json:"beam,omitempty"`  // 0 takes the run's own setting
 	Batch int      `json:"batch,omitempty"` // sentences searched at once; 0 lets the engine choose
 
+	// Tags are the objects in each line's photo, for a model that reads them. It is empty, or as long as Lines.
+	Tags [][]string `json:"tags,omitempty"`
+	// Targets are the lines' translations, for a model that writes tags. Its Text is then the tags, between commas.
+	Targets []string `json:"targets,omitempty"`
+
 	// Regions are a captioner's input, in place of Lines. Their boxes are clamped to their photos.
 	Regions []photo.Region `json:"regions,omitempty"`
 	Detect  *Detect        `json:"detect,omitempty"`

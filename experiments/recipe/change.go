@@ -18,7 +18,8 @@ var resumable = []string{
 	"train.learning_rate", "train.clip_norm", "train.max_epochs", "train.max_steps", "train.patience", "train.stop_on",
 	"train.validate_every", "train.checkpoint_seconds", "train.precision", "train.threads",
 	"decode.beam", "decode.max_pieces", "decode.length_penalty",
-	"region.encoder", // only to say where it is: the engine refuses other weights
+	"train.part_pieces", "train.recompute",
+	"region.encoder", "model.pretrained", // only to say where they are: the engine refuses other weights
 }
 
 // Amend applies the key=value settings of a resume, or refuses one by name. A key may start with phase.NAME, for any of
@@ -62,7 +63,7 @@ func (r *Resolved) change(key string, value any) error {
 		var moved data
 		r.Sources = slices.Clone(r.Sources)
 		return cmp.Or(err, set(&moved, "images", anchor(value, here)), setImages(r.Sources, moved.Images))
-	case "region.encoder":
+	case "region.encoder", "model.pretrained":
 		value = anchorModel(value, "")
 	}
 	if _, err := locate(&cell{}, key); err != nil {

@@ -104,7 +104,7 @@ func (d document) put(key string, value any, dir string) error {
 	}
 	if namesFiles(key) {
 		value = anchor(value, dir)
-	} else if key == "region.encoder" {
+	} else if key == "region.encoder" || key == "model.pretrained" {
 		value = anchorModel(value, dir)
 	}
 	choices, err := choicesOf(key, value)

@@ -122,7 +122,7 @@ func (r Resolved) Check() error {
 			targets = append(targets, direction.To)
 		}
 	}
-	if len(targets) > 1 && !r.Model.TagsTarget() {
+	if len(targets) > 1 && !r.Model.TagsTarget() && !r.Model.IsMBART() {
 		return fmt.Errorf("one model would write %s with no tag to say which: set model.language_tags to target or both, per_direction to true, or directions to one",
 			strings.Join(targets, ", "))
 	}

@@ -22,11 +22,12 @@ type Settings struct {
 type Vocabulary struct {
 	Kind string `toml:"kind" json:"kind"` // unigram, bpe or word
 	Size int    `toml:"size" json:"size"` // at most
+	Trim bool   `toml:"trim" json:"trim"` // of a pretrained vocabulary, keep only the pieces in the data's scripts
 }
 
 // Model is the shape of the network. The captioner's LSTM has only Layers, Width and Dropout.
 type Model struct {
-	Kind         string  `toml:"kind" json:"kind"`     // transformer or captioner
+	Kind         string  `toml:"kind" json:"kind"`     // transformer, mbart or captioner
 	Layers       int     `toml:"layers" json:"layers"` // in each stack
 	Width        int     `toml:"width" json:"width"`
 	Heads        int     `toml:"heads" json:"heads"`
@@ -35,7 +36,22 @@ type Model struct {
 	Positions    int     `toml:"positions" json:"positions"`         // longest sentence, in pieces
 	LanguageTags string  `toml:"language_tags" json:"language_tags"` // none, source, target or both
 	TagStyle     string  `toml:"tag_style" json:"tag_style"`         // embedding or token
+	ObjectTags   string  `toml:"object_tags" json:"object_tags"`     // none, input or output
+	Norm         string  `toml:"norm" json:"norm"`                   // post or pre
+	Tied         bool    `toml:"tied" json:"tied"`                   // one table embeds both sides and makes the logits
+	Pretrained   string  `toml:"pretrained" json:"pretrained"`       // an mBART's Hugging Face name, or its folder
+	Tune         string  `toml:"tune" json:"tune"`                   // which of its weights learn: all, lora or none
+	LoRARank     int     `toml:"lora_rank" json:"lora_rank"`
 }
+
+// IsMBART reports whether the model starts from pretrained weights, and takes its shape and vocabulary from them.
+func (m Model) IsMBART() bool { return m.Kind == "mbart" }
+
+// ReadsObjectTags reports whether a photo's tags follow each source sentence.
+func (m Model) ReadsObjectTags() bool { return m.ObjectTags == "input" }
+
+// WritesObjectTags reports whether the model guesses a photo's tags from a sentence and its translation.
+func (m Model) WritesObjectTags() bool { return m.ObjectTags == "output" }
 
 // Captions reports whether the model reads regions of photos, and not sentences.
 func (m Model) Captions() bool { return m.Kind == "captioner" }
@@ -62,7 +78,14 @@ func (m Model) TagsTarget() bool { return m.LanguageTags == "target" || m.Langua
 type Train struct {
 	BatchSentences    int     `toml:"batch_sentences" json:"batch_sentences"`
 	LearningRate      float64 `toml:"learning_rate" json:"learning_rate"`
-	RateCut           float64 `toml:"rate_cut" json:"rate_cut"`             // 0: a constant rate
+	RateCut           float64 `toml:"rate_cut" json:"rate_cut"` // 0: a constant rate
+	WarmupSteps       int     `toml:"warmup_steps" json:"warmup_steps"`
+	Decay             string  `toml:"decay" json:"decay"` // of the rate, after the warm-up: none, inverse_sqrt or linear
+	Beta2             float64 `toml:"beta2" json:"beta2"`
+	WeightDecay       float64 `toml:"weight_decay" json:"weight_decay"` // AdamW's
+	LabelSmoothing    float64 `toml:"label_smoothing" json:"label_smoothing"`
+	PartPieces        int     `toml:"part_pieces" json:"part_pieces"`       // the most of a batch that is worked on at once; 0: what suits the device
+	Recompute         bool    `toml:"recompute" json:"recompute"`           // gradient checkpointing
 	ClipNorm          float64 `toml:"clip_norm" json:"clip_norm"`           // 0: no clipping
 	MaxEpochs         int     `toml:"max_epochs" json:"max_epochs"`         // 0: no limit
 	MaxSteps          int     `toml:"max_steps" json:"max_steps"`           // 0: no limit
@@ -95,12 +118,13 @@ func Defaults() Settings {
 		Vocabulary: Vocabulary{Kind: "unigram", Size: 8000},
 		Model: Model{
 			Kind: "transformer", Layers: 3, Width: 128, Heads: 8, FeedForward: 512, Dropout: 0.1, Positions: 256,
-			LanguageTags: "none", TagStyle: "embedding",
+			LanguageTags: "none", TagStyle: "embedding", ObjectTags: "none", Norm: "post",
+			Pretrained: "facebook/mbart-large-50-one-to-many-mmt", Tune: "all", LoRARank: 16,
 		},
 		Region: Region{Encoder: "microsoft/resnet-50", Input: "fused", Side: 448, Grid: 2, Alpha: 0.66},
 		Train: Train{
 			BatchSentences: 128, LearningRate: 5e-4, ClipNorm: 1, MaxEpochs: 100, Patience: 5, StopOn: "loss",
-			CheckpointSeconds: 600, Temperature: 1, Precision: "auto",
+			Decay: "none", Beta2: 0.999, CheckpointSeconds: 600, Temperature: 1, Precision: "auto",
 		},
 		Decode: Decode{Beam: 1, MaxPieces: 100, LengthPenalty: 1},
 	}
@@ -113,7 +137,7 @@ func (s Settings) Check() error {
 		within("seed", s.Seed, 0, math.MaxUint32),
 		oneOf("vocabulary.kind", s.Vocabulary.Kind, "unigram", "bpe", "word"),
 		within("vocabulary.size", s.Vocabulary.Size, 16, 1_000_000),
-		oneOf("model.kind", m.Kind, "transformer", "captioner"),
+		oneOf("model.kind", m.Kind, "transformer", "mbart", "captioner"),
 		within("model.layers", m.Layers, 1, 100),
 		within("model.width", m.Width, 2, 16384),
 		within("model.heads", m.Heads, 1, 256),
@@ -122,6 +146,10 @@ func (s Settings) Check() error {
 		within("model.positions", m.Positions, 8, 16384),
 		oneOf("model.language_tags", m.LanguageTags, "none", "source", "target", "both"),
 		oneOf("model.tag_style", m.TagStyle, "embedding", "token"),
+		oneOf("model.object_tags", m.ObjectTags, "none", "input", "output"),
+		oneOf("model.norm", m.Norm, "post", "pre"),
+		oneOf("model.tune", m.Tune, "all", "lora", "none"),
+		within("model.lora_rank", m.LoRARank, 1, 1024),
 		oneOf("region.input", s.Region.Input, "fused", "crop"),
 		within("region.side", s.Region.Side, 64, 2048),
 		within("region.grid", s.Region.Grid, 1, 7),
@@ -129,6 +157,12 @@ func (s Settings) Check() error {
 		within("train.batch_sentences", t.BatchSentences, 1, 100_000),
 		within("train.learning_rate", t.LearningRate, 1e-12, 1e30),
 		within("train.rate_cut", t.RateCut, 0, 0.9),
+		within("train.warmup_steps", t.WarmupSteps, 0, math.MaxInt32),
+		oneOf("train.decay", t.Decay, "none", "inverse_sqrt", "linear"),
+		within("train.beta2", t.Beta2, 0.5, 0.99999),
+		within("train.weight_decay", t.WeightDecay, 0, 10),
+		within("train.label_smoothing", t.LabelSmoothing, 0, 0.9),
+		within("train.part_pieces", t.PartPieces, 0, 10_000_000),
 		within("train.clip_norm", t.ClipNorm, 0, 1e9),
 		within("train.max_epochs", t.MaxEpochs, 0, 1_000_000),
 		within("train.max_steps", t.MaxSteps, 0, math.MaxInt32),
@@ -150,6 +184,12 @@ func (s Settings) Check() error {
 	switch {
 	case m.Captions() && m.LanguageTags != "none":
 		return fmt.Errorf("model.language_tags = %q is for the Transformer: a captioner writes one language, so set per_direction to true", m.LanguageTags)
+	case m.Captions() && m.ObjectTags != "none":
+		return fmt.Errorf("model.object_tags = %q is for models that read text, and a captioner reads none", m.ObjectTags)
+	case t.Decay == "inverse_sqrt" && t.WarmupSteps == 0:
+		return fmt.Errorf("train.decay = %q counts from the end of the warm-up: set train.warmup_steps", t.Decay)
+	case t.Decay == "linear" && t.MaxEpochs == 0 && t.MaxSteps == 0:
+		return fmt.Errorf("train.decay = %q needs an end to fall towards: set train.max_epochs or train.max_steps", t.Decay)
 	case !m.Captions() && m.Width%m.Heads != 0:
 		return fmt.Errorf("model.heads = %d must divide model.width = %d", m.Heads, m.Width)
 	case d.MaxPieces > m.Positions-2:

@@ -23,7 +23,20 @@ type Split struct {
 	References [][]string // each as long as Source; there may be none
 	Output     []string
 	Regions    []photo.Region // as long as Source, or nil; ReadSplit leaves them to ReadRegions
+	// Tags are the objects that the model was given with each line, and Controls its outputs under each of ControlNames.
+	// Both are nil for a model that reads no tags.
+	Tags     [][]string
+	Controls map[string][]string
 }
+
+// The controls, which show whether the picture helped.
+const (
+	Shuffled = "shuffled" // each line has the tags of another photo
+	Untagged = "untagged" // no line has any
+)
+
+// ControlNames lists the controls in the order in which they are shown.
+var ControlNames = []string{Shuffled, Untagged}
 
 // OutputPath is the plain text of a split's output.
 func (r Run) OutputPath(split string, d corpus.Direction) string {
