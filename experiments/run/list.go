@@ -206,12 +206,20 @@ func (g Group) Best(direction corpus.Direction) (Entry, error) {
 
 // Leader is the first of the runs with the highest dev BLEU in a direction, if any has been validated. It does no I/O.
 func (g Group) Leader(direction corpus.Direction) (leader Entry, top float64, found bool) {
-	for _, entry := range g.Runs {
+	for _, entry := range Translators(g.Runs) {
 		if bleu, ok := entry.Status.DevBLEU(direction); ok && (!found || bleu > top) {
 			leader, top, found = entry, bleu, true
 		}
 	}
 	return leader, top, found
+}
+
+// Translators leaves out the runs that write tags, whose scores say nothing beside a translation's, unless all do.
+func Translators(runs []Entry) []Entry {
+	if kept := slices.DeleteFunc(slices.Clone(runs), func(e Entry) bool { return e.Status.WritesTags }); len(kept) > 0 {
+		return kept
+	}
+	return runs
 }
 
 // DevBLEU is the best checkpoint's score in a direction, if the run learns it and has been validated.

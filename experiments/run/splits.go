@@ -29,15 +29,6 @@ type Split struct {
 	Controls map[string][]string
 }
 
-// The controls, which show whether the picture helped.
-const (
-	Shuffled = "shuffled" // each line has the tags of another photo
-	Untagged = "untagged" // no line has any
-)
-
-// ControlNames lists the controls in the order in which they are shown.
-var ControlNames = []string{Shuffled, Untagged}
-
 // OutputPath is the plain text of a split's output.
 func (r Run) OutputPath(split string, d corpus.Direction) string {
 	return r.splitPath(split, d, "output")
@@ -120,7 +111,7 @@ func (r Run) WriteSplit(split string, d corpus.Direction, s Split) error {
 			return err
 		}
 	}
-	if err := errors.Join(r.writeRegions(split, d, s.Regions), writeLines(r.SourcePath(split, d), s.Source)); err != nil {
+	if err := errors.Join(r.writeRegions(split, d, s.Regions), r.writeControls(split, d, s), writeLines(r.SourcePath(split, d), s.Source)); err != nil {
 		return err
 	}
 	return writeLines(r.OutputPath(split, d), s.Output)
@@ -135,7 +126,7 @@ func (s Split) check() error {
 			return fmt.Errorf("%d lines stand against %d of source", len(lines), len(s.Source))
 		}
 	}
-	return nil
+	return s.checkControls()
 }
 
 // oneLine keeps a sentence on its line for other tools too, which may end one at a carriage return.
@@ -165,7 +156,12 @@ func (r Run) ReadSplit(split string, d corpus.Direction) (Split, error) {
 	if err != nil {
 		return Split{}, err
 	}
-	return Split{Source: files[0], Output: files[1], References: files[2:]}, nil
+	s := Split{Source: files[0], Output: files[1], References: files[2:]}
+	if s.Tags, err = r.ReadTags(split, d); err != nil {
+		return Split{}, err
+	}
+	s.Controls, err = r.readControls(split, d)
+	return s, err
 }
 
 // supersede clears away the outputs of a best checkpoint that has been bettered, so that none passes for the new one's.

@@ -39,7 +39,9 @@ type Status struct {
 	Recipe     string        `json:"recipe"`
 	Notice     string        `json:"notice,omitempty"` // to be shown wherever its scores are
 	Directions []string      `json:"directions"`
-	Captions   bool          `json:"captions,omitempty"` // it reads regions, and not sentences
+	Captions   bool          `json:"captions,omitempty"`    // it reads regions, and not sentences
+	ReadsTags  bool          `json:"reads_tags,omitempty"`  // a photo's objects follow each sentence
+	WritesTags bool          `json:"writes_tags,omitempty"` // it guesses those objects, so its BLEU is not a translation's
 	Parent     string        `json:"parent,omitempty"`
 	Labels     recipe.Labels `json:"labels"`
 
@@ -124,7 +126,7 @@ func newStatus(resolved recipe.Resolved) Status {
 	status := Status{
 		State: New, Created: resolved.Created, Updated: resolved.Created,
 		Recipe: resolved.Recipe, Notice: resolved.Notice, Parent: resolved.Parent, Labels: resolved.Labels,
-		Captions: resolved.Model.Captions(),
+		Captions: resolved.Model.Captions(), ReadsTags: resolved.Model.ReadsObjectTags(), WritesTags: resolved.Model.WritesObjectTags(),
 	}
 	for _, direction := range resolved.Directions {
 		status.Directions = append(status.Directions, direction.String())
