@@ -23,6 +23,11 @@ func printResult(cmd *cobra.Command, group run.Group, asJSON bool) error {
 	rows := [][]string{{"RUN", "SPLIT", "DIRECTION", "BLEU", "chrF", "LENGTH RATIO", "LOOPING"}}
 	var notes []string
 	for _, r := range result.Runs {
+		for _, score := range r.Tags {
+			if _, err := fmt.Fprintf(cmd.OutOrStdout(), "%s, %s\n", r.Name, score); err != nil {
+				return err
+			}
+		}
 		for _, split := range r.Splits {
 			bleu, chrf := split.Scores.Results[0], split.Scores.Results[1]
 			row := []string{

@@ -19,6 +19,7 @@ type Row struct {
 	Line           int             // in the file, from 1
 	Image          string          // the photo's id, if any
 	Box            image.Rectangle // empty if there is none, or it cannot be read
+	Tags           []string        // the first objects in the photo, if the source has tags; rows of one photo share the slice
 }
 
 // Fault is a kind of bad row.
@@ -56,6 +57,15 @@ func (s Set) Sources() []string {
 		sources[i] = row.Source
 	}
 	return sources
+}
+
+// Tags lists each row's tags.
+func (s Set) Tags() [][]string {
+	tags := make([][]string, len(s.Rows))
+	for i, row := range s.Rows {
+		tags[i] = row.Tags
+	}
+	return tags
 }
 
 // References has one list for each reference, each as long as Rows. Ask the Source whether it has any.
@@ -158,7 +168,7 @@ func (r *reader) readScenes() error {
 	d := r.Direction()
 	for i, scene := range scenes.Generate(r.Seed, r.Split) {
 		r.kept++
-		row := Row{Source: scene.Caption(d.From), Target: scene.Caption(d.To), Line: i + 1, Image: strconv.Itoa(scene.ID), Box: scene.Box()}
+		row := Row{Source: scene.Caption(d.From), Target: scene.Caption(d.To), Line: i + 1, Image: strconv.Itoa(scene.ID), Box: scene.Box(), Tags: scene.Tags()}
 		if err := r.visit(row); err != nil {
 			return err
 		}

@@ -47,7 +47,7 @@ func (r *reader) readTable() error {
 		}
 		row := newRow(rec.line, texts)
 		if imageColumn >= 0 {
-			row.Image = strings.TrimSuffix(strings.TrimSpace(rec.cells[imageColumn]), ".0")
+			row.Image = imageID(rec.cells[imageColumn])
 		}
 		if hasBox {
 			var fault string
@@ -58,6 +58,9 @@ func (r *reader) readTable() error {
 		return r.accept(row)
 	})
 }
+
+// imageID also takes 12.0, which is how a data frame writes a column of integers that has a gap.
+func imageID(cell string) string { return strings.TrimSuffix(strings.TrimSpace(cell), ".0") }
 
 // notARow handles a line that may be a broken row or no data at all, such as a title or a total.
 func (r *reader) notARow(rec record, fault Fault, detail string) error {

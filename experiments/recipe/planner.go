@@ -174,6 +174,9 @@ func shareVocabularies(runs []Planned) {
 			if run.Model.Captions() {
 				learntFrom += run.Directions[0].To
 			}
+			if run.Model.ObjectTags != "none" {
+				learntFrom += identity(run.Model.ObjectTags, run.Directions)
+			}
 			sum := sha256.Sum256([]byte(learntFrom))
 			path := fmt.Sprintf("../vocabularies/%s-%d-%x.model", run.Vocabulary.Kind, run.Vocabulary.Size, sum[:4])
 			learners[path] = append(learners[path], i)

@@ -21,6 +21,8 @@ type RunResult struct {
 	run.Run
 	run.Status
 	Splits []SplitScores `json:"splits,omitempty"`
+	// Tags stands in place of Splits for a run that writes tags.
+	Tags []run.TagScore `json:"tags,omitempty"`
 }
 
 // SplitScores scores the best checkpoint's output for a split that has references.
@@ -38,7 +40,10 @@ func ResultOf(group run.Group) (Result, error) {
 		if entry.Status.State == run.Finished {
 			splits := slices.DeleteFunc(entry.Splits(), func(name string) bool { return group.Experiment && name != corpus.Dev })
 			var err error
-			if part.Splits, err = scoreSplits(entry.Run, splits); err != nil {
+			if part.Tags, err = entry.TagScores(); err == nil && part.Tags == nil {
+				part.Splits, err = scoreSplits(entry.Run, splits)
+			}
+			if err != nil {
 				return result, err
 			}
 		}

@@ -90,7 +90,7 @@ func (s *system) trainingExamples() (all *examples, shares []train.Share, notes 
 			err := source.Each(d, func(row corpus.Row) error {
 				if held[strings.TrimSpace(row.Source)] || held[strings.TrimSpace(row.Target)] {
 					copies.add(fmt.Sprint("line ", row.Line))
-				} else if read := s.read(row.Source, row.Region(album)); len(read) > 0 && !all.add(d, read, row.Target) {
+				} else if read := s.read(inputOf(row, row.Region(album))); len(read) > 0 && !all.add(d, read, wanted(s.recipe.Model, row)) {
 					long.add(fmt.Sprint("line ", row.Line))
 				}
 				return nil

@@ -64,11 +64,11 @@ func (s *system) atWordStart(settings search.Settings, mayEnd bool) search.Setti
 }
 
 // inspect translates one line under a request that forces a prefix, or asks how the output came about.
-func (s *system) inspect(d corpus.Direction, line string, request messages.Request) (t messages.Translation, err error) {
-	if strings.TrimSpace(line) == "" {
+func (s *system) inspect(d corpus.Direction, in input, request messages.Request) (t messages.Translation, err error) {
+	if strings.TrimSpace(in.sentence) == "" {
 		return t, nil
 	}
-	pair, settings := s.pair(d, s.encode(line), s.encode(strings.TrimSpace(request.Prefix))), s.searchSettings(request.Beam)
+	pair, settings := s.pair(d, s.read(in), s.encode(strings.TrimSpace(request.Prefix))), s.searchSettings(request.Beam)
 	if len(pair.Source) > s.model.longest() {
 		return t, fmt.Errorf("the sentence has %d pieces and this model reads %d at once: shorten it, or use `anuvad translate`, which works in parts",
 			len(pair.Source), s.model.longest())
@@ -94,13 +94,13 @@ func (s *system) inspect(d corpus.Direction, line string, request messages.Reque
 		for _, h := range results[0] {
 			t.NBest = append(t.NBest, messages.Candidate{Text: s.decode(h.Pieces, d.To), Probability: math.Exp(h.LogProbability)})
 		}
-		t.SourceWords, t.Words, err = s.align(d, pair.Source, best)
+		t.SourceWords, t.Words, err = s.align(d, in, pair.Source, best)
 	}
 	return t, err
 }
 
 // align cuts the source and an output into words, and gives each output word its confidence and attention.
-func (s *system) align(d corpus.Direction, source []int32, output search.Hypothesis) (sourceWords, words []messages.Word, err error) {
+func (s *system) align(d corpus.Direction, in input, source []int32, output search.Hypothesis) (sourceWords, words []messages.Word, err error) {
 	var attention [][]float32 // [output pieces][source pieces]
 	err = s.backend.Run(func(scope *tensor.Scope) {
 		attention = s.model.(translator).Alignment(scope, s.pair(d, source, output.Pieces))
@@ -108,10 +108,7 @@ func (s *system) align(d corpus.Direction, source []int32, output search.Hypothe
 	if err != nil {
 		return nil, nil, err
 	}
-	sourceSpans := s.words(source)
-	for _, from := range sourceSpans {
-		sourceWords = append(sourceWords, s.word(source[from.start:from.end], d.From))
-	}
+	sourceSpans, sourceWords := s.sourceWords(in, source, d.From)
 	for _, to := range s.words(output.Pieces) {
 		word, total := s.word(output.Pieces[to.start:to.end], d.To), math.SmallestNonzeroFloat64
 		word.Confidence, word.Attention = probability(output.LogProbabilities[to.start:to.end]), make([]float64, len(sourceSpans))

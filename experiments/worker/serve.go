@@ -93,16 +93,20 @@ func (s *server) answer(request messages.Request) messages.Response {
 	if err != nil {
 		return messages.Response{Error: err.Error()}
 	}
+	inputs, err := requested(model.recipe.Model, request)
+	if err != nil {
+		return messages.Response{Error: err.Error()}
+	}
 	if model.eye != nil || !request.Explain && request.Prefix == "" && request.Alternatives == 0 {
-		translations, err := model.answer(d, request)
+		translations, err := model.answer(d, inputs, request)
 		if err != nil {
 			return messages.Response{Error: err.Error()}
 		}
 		return messages.Response{Translations: translations}
 	}
 	translations := make([]messages.Translation, len(request.Lines))
-	for i, line := range request.Lines {
-		if translations[i], err = model.inspect(d, line, request); err != nil {
+	for i, in := range inputs {
+		if translations[i], err = model.inspect(d, in, request); err != nil {
 			return messages.Response{Error: err.Error(), ErrorLine: i + 1}
 		}
 	}
@@ -110,7 +114,7 @@ func (s *server) answer(request messages.Request) messages.Response {
 }
 
 // answer translates a request's lines, or captions its regions.
-func (s *system) answer(d corpus.Direction, request messages.Request) (translations []messages.Translation, err error) {
+func (s *system) answer(d corpus.Direction, inputs []input, request messages.Request) (translations []messages.Translation, err error) {
 	switch {
 	case len(request.Regions) == 1:
 		err = s.eye.glance(request.Regions[0])
@@ -120,7 +124,7 @@ func (s *system) answer(d corpus.Direction, request messages.Request) (translati
 	if err != nil {
 		return nil, err
 	}
-	if translations, err = s.translate(d, s.readAll(request.Lines, request.Regions), request.Beam, request.Batch); err != nil {
+	if translations, err = s.translate(d, inputs, request.Beam, request.Batch); err != nil {
 		return nil, err
 	}
 	for i, region := range request.Regions {

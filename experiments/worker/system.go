@@ -16,7 +16,6 @@ import (
 	"anuvad/engine/tensor"
 	"anuvad/experiments/corpus"
 	"anuvad/experiments/indic"
-	"anuvad/experiments/photo"
 	"anuvad/experiments/recipe"
 	"anuvad/experiments/run"
 	"anuvad/models/transformer"
@@ -78,12 +77,12 @@ func (s *system) close() {
 
 // read returns what the model takes of a row: its text or, for a captioner, its region, which the eye must have looked
 // at. It is empty for a blank line, and for a region with a fault.
-func (s *system) read(text string, region photo.Region) []int32 {
-	if s.eye == nil && strings.TrimSpace(text) != "" {
-		return s.encode(text)
+func (s *system) read(in input) []int32 {
+	if s.eye == nil && strings.TrimSpace(in.sentence) != "" {
+		return s.encode(in.text(s.recipe.Model))
 	}
 	if s.eye != nil {
-		if place, seen := s.eye.places[region]; seen && s.eye.sights[place].fault == nil {
+		if place, seen := s.eye.places[in.region]; seen && s.eye.sights[place].fault == nil {
 			return []int32{place}
 		}
 	}

@@ -71,7 +71,7 @@ func work(ctx context.Context, job *run.Job, device string) (state run.State, re
 }
 
 // prepare checks the device and the data, and makes the files that a system is opened from.
-func prepare(ctx context.Context, job *run.Job, device string) (*system, []devSet, error) {
+func prepare(ctx context.Context, job *run.Job, device string) (*system, []heldOut, error) {
 	settings := job.Resolved.Train
 	backend, err := tensor.Choose(device, settings.Precision, settings.Threads)
 	if err != nil {
@@ -92,7 +92,7 @@ func prepare(ctx context.Context, job *run.Job, device string) (*system, []devSe
 }
 
 // begin encodes the data, brings the loop to where the run stands, and logs the start.
-func begin(job *run.Job, s *system, dev []devSet) (*recorder, error) {
+func begin(job *run.Job, s *system, dev []heldOut) (*recorder, error) {
 	task, shares, notes, err := s.trainingExamples()
 	if err != nil {
 		return nil, err
@@ -183,13 +183,16 @@ func writeOutputs(ctx context.Context, job *run.Job, s *system) error {
 			if err = errors.Join(err, ctx.Err()); err != nil {
 				return err
 			}
-			if split.Output, err = s.translateText(d, s.readAll(split.Source, split.Regions)); err != nil {
+			if split.Output, err = s.translateText(d, split.inputs); err != nil {
 				return err
 			}
-			if err := job.WriteSplit(name, d, split); err != nil {
+			if split.Controls, err = s.controls(ctx, split); err != nil {
+				return err
+			}
+			if err := job.WriteSplit(name, d, split.Split); err != nil {
 				return err
 			}
 		}
 	}
-	return nil
+	return scoreTags(job)
 }

@@ -11,7 +11,6 @@ import (
 	"anuvad/engine/tensor"
 	"anuvad/experiments/corpus"
 	"anuvad/experiments/messages"
-	"anuvad/experiments/photo"
 	"anuvad/models/transformer"
 )
 
@@ -28,7 +27,7 @@ func (s *system) searchSettings(beam int) search.Settings {
 		banned[id] = id != subword.End && !s.vocabulary.Writable(id)
 	}
 	first := slices.Clone(banned)
-	first[subword.End] = true // a sentence never translates to nothing
+	first[subword.End] = !s.recipe.Model.WritesObjectTags() // a sentence never translates to nothing
 	decode := s.recipe.Decode
 	return search.Settings{Beam: cmp.Or(beam, decode.Beam), MaxPieces: min(decode.MaxPieces, s.model.longest()),
 		LengthPenalty: decode.LengthPenalty, Start: subword.Start, End: subword.End, Banned: banned, BannedFirst: first}
@@ -62,9 +61,23 @@ func (s *system) search(pairs []transformer.Pair, settings search.Settings, batc
 	})
 }
 
-// parts cuts a source that is too long for the model between words, so that all of it is translated.
-func (s *system) parts(source []int32) (parts [][]int32) {
-	for longest := s.model.longest(); len(source) > longest; {
+// parts is what the model reads of an input: nothing, the whole or, if that is too long, parts that cover it.
+func (s *system) parts(in input) [][]int32 {
+	source, longest := s.read(in), s.model.longest()
+	switch {
+	case len(source) == 0:
+		return nil
+	case len(source) > longest && s.recipe.Model.ReadsObjectTags():
+		return s.taggedParts(in)
+	case s.recipe.Model.WritesObjectTags(): // a photo has one list of tags
+		return s.cut(source, longest)[:1]
+	}
+	return s.cut(source, longest)
+}
+
+// cut parts a source between words.
+func (s *system) cut(source []int32, longest int) (parts [][]int32) {
+	for len(source) > longest {
 		cut := longest
 		for cut > 0 && !s.vocabulary.StartsWord(source[cut]) {
 			cut--
@@ -75,28 +88,12 @@ func (s *system) parts(source []int32) (parts [][]int32) {
 	return append(parts, source)
 }
 
-// readAll reads the lines or, for a captioner, the regions.
-func (s *system) readAll(lines []string, regions []photo.Region) [][]int32 {
-	sources := make([][]int32, max(len(lines), len(regions)))
-	for i := range sources {
-		if s.eye == nil {
-			sources[i] = s.read(lines[i], photo.Region{})
-		} else {
-			sources[i] = s.read("", regions[i])
-		}
-	}
-	return sources
-}
-
-// translate gives one translation for each source, and a blank one for an empty source.
-func (s *system) translate(d corpus.Direction, sources [][]int32, beam, batch int) ([]messages.Translation, error) {
+// translate gives one translation for each input, and a blank one where there is nothing to read.
+func (s *system) translate(d corpus.Direction, inputs []input, beam, batch int) ([]messages.Translation, error) {
 	var pairs []transformer.Pair
 	var owners []int
-	for i, source := range sources {
-		if len(source) == 0 {
-			continue
-		}
-		for _, part := range s.parts(source) {
+	for i, in := range inputs {
+		for _, part := range s.parts(in) {
 			pairs, owners = append(pairs, s.pair(d, part, nil)), append(owners, i)
 		}
 	}
@@ -104,7 +101,7 @@ func (s *system) translate(d corpus.Direction, sources [][]int32, beam, batch in
 	if err != nil {
 		return nil, err
 	}
-	translations, texts := make([]messages.Translation, len(sources)), make([][]string, len(sources))
+	translations, texts := make([]messages.Translation, len(inputs)), make([][]string, len(inputs))
 	for j, found := range results {
 		if len(found) == 0 {
 			return nil, errNoOutput
@@ -115,6 +112,9 @@ func (s *system) translate(d corpus.Direction, sources [][]int32, beam, batch in
 	}
 	for i := range translations {
 		translations[i].Text = strings.Join(texts[i], " ")
+		if s.recipe.Model.WritesObjectTags() {
+			translations[i].Text = tagList(texts[i])
+		}
 	}
 	return translations, nil
 }
@@ -122,8 +122,8 @@ func (s *system) translate(d corpus.Direction, sources [][]int32, beam, batch in
 var errNoOutput = fmt.Errorf("the model's predictions are %w", tensor.ErrNotFinite)
 
 // translateText translates with the recipe's own settings.
-func (s *system) translateText(d corpus.Direction, sources [][]int32) ([]string, error) {
-	translations, err := s.translate(d, sources, 0, 0)
+func (s *system) translateText(d corpus.Direction, inputs []input) ([]string, error) {
+	translations, err := s.translate(d, inputs, 0, 0)
 	texts := make([]string, len(translations))
 	for i, translation := range translations {
 		texts[i] = translation.Text

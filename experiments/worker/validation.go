@@ -15,30 +15,43 @@ import (
 // sampleCount is how many dev sentences each validation records, or one a direction where that is more.
 const sampleCount = 4
 
-type devSet struct {
+// heldOut is a split in one direction, with no output yet.
+type heldOut struct {
 	direction corpus.Direction
 	run.Split
-	read [][]int32 // each row, as the model takes it
+	inputs []input
 }
 
 // loadSplit reads a held-out split, which is empty if the run has no such data.
-func loadSplit(resolved recipe.Resolved, name string, d corpus.Direction) (run.Split, error) {
+func loadSplit(resolved recipe.Resolved, name string, d corpus.Direction) (heldOut, error) {
 	set, err := resolved.Load(name, d)
-	split := run.Split{Source: set.Sources(), Regions: set.Regions}
+	split := heldOut{direction: d, Source: set.Sources(), Regions: set.Regions}
+	for i, row := range set.Rows {
+		split.inputs = append(split.inputs, inputOf(row, row.Region(nil)))
+		if set.Regions != nil {
+			split.inputs[i].region = set.Regions[i]
+		}
+		if resolved.Model.WritesObjectTags() {
+			set.Rows[i].Target, set.Rows[i].More = wanted(resolved.Model, row), nil
+		}
+	}
+	if resolved.Model.ReadsObjectTags() {
+		split.Tags = set.Tags()
+	}
 	if len(set.Rows) > 0 && resolved.Split(name, d)[0].HasReferences() {
 		split.References = set.References()
 	}
 	return split, err
 }
 
-func loadDev(resolved recipe.Resolved) (sets []devSet, err error) {
+func loadDev(resolved recipe.Resolved) (sets []heldOut, err error) {
 	for _, d := range resolved.Directions {
 		set, err := loadSplit(resolved, corpus.Dev, d)
 		if err != nil {
 			return nil, err
 		}
 		if len(set.Source) > 0 {
-			sets = append(sets, devSet{direction: d, Split: set})
+			sets = append(sets, set)
 		}
 	}
 	return sets, nil
@@ -46,20 +59,21 @@ func loadDev(resolved recipe.Resolved) (sets []devSet, err error) {
 
 // validator scores the present weights on the dev sets.
 type validator struct {
-	sets     []devSet
+	sets     []heldOut
 	examples *examples
 	tooLong  int // pairs that count in BLEU but not in the loss
 }
 
-func newValidator(s *system, sets []devSet) (*validator, error) {
+func newValidator(s *system, sets []heldOut) (*validator, error) {
 	v := &validator{examples: &examples{system: s}}
 	for _, whole := range sets {
-		set := devSet{direction: whole.direction, References: make([][]string, len(whole.References))}
-		for i, source := range s.readAll(whole.Source, whole.Regions) {
+		set := heldOut{direction: whole.direction, References: make([][]string, len(whole.References))}
+		for i, in := range whole.inputs {
+			source := s.read(in)
 			if s.eye != nil && len(source) == 0 { // a row with no photo says nothing about the weights
 				continue
 			}
-			set.read, set.Source = append(set.read, source), append(set.Source, whole.Source[i])
+			set.inputs, set.Source = append(set.inputs, in), append(set.Source, whole.Source[i])
 			for j, references := range whole.References {
 				set.References[j] = append(set.References[j], references[i])
 			}
@@ -86,7 +100,7 @@ func (v *validator) score() (scores run.Scores, samples []run.Sample, err error)
 	}
 	scores = run.Scores{DevPerplexity: loss.Perplexity(), LossPerChar: loss.Loss / float64(v.examples.characters), BLEU: map[string]float64{}}
 	for _, set := range v.sets {
-		outputs, err := s.translateText(set.direction, set.read)
+		outputs, err := s.translateText(set.direction, set.inputs)
 		if err != nil {
 			return scores, nil, err
 		}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
@@ -13,6 +14,7 @@ import (
 	"anuvad/engine/subword"
 	"anuvad/experiments/corpus"
 	"anuvad/experiments/indic"
+	"anuvad/experiments/photo"
 	"anuvad/experiments/recipe"
 	"anuvad/experiments/run"
 )
@@ -67,9 +69,11 @@ func learnVocabulary(resolved recipe.Resolved) ([]byte, error) {
 		d, firstSide := source.Direction(), 0
 		if resolved.Model.Captions() { // it reads no text
 			d, firstSide = resolved.Directions[0], 1
+		} else if i := slices.IndexFunc(resolved.Directions, source.Serves); i >= 0 && resolved.Model.ObjectTags != "none" {
+			d = resolved.Directions[i] // the side that the model reads is the one that gains text
 		}
 		err := source.Each(d, func(row corpus.Row) error {
-			for _, sentence := range []string{row.Source, row.Target}[firstSide:] {
+			for _, sentence := range []string{inputOf(row, photo.Region{}).text(resolved.Model), wanted(resolved.Model, row)}[firstSide:] {
 				if seen++; len(sample) < mostVocabularySentences {
 					sample = append(sample, indic.Unify(sentence))
 				} else if place := random.IntN(seen); place < len(sample) {
@@ -90,7 +94,7 @@ func learnVocabulary(resolved recipe.Resolved) ([]byte, error) {
 }
 
 // keepSpellings records how the dev references spell each target language, so that translating needs no data.
-func keepSpellings(job *run.Job, dev []devSet) error {
+func keepSpellings(job *run.Job, dev []heldOut) error {
 	_, err := keep(spellingPath(job.Run), func() ([]byte, error) {
 		references := map[string][]string{}
 		for _, set := range dev {

@@ -146,7 +146,7 @@ func TestASentenceHeldOutInOneLanguageIsLearntInNone(t *testing.T) {
 	must(t, err)
 	for _, x := range all.index {
 		sentence := s.vocabulary.Decode(all.pieces[x.start:][:x.source])
-		if slices.ContainsFunc(sets, func(set devSet) bool { return slices.Contains(set.Source, sentence) }) {
+		if slices.ContainsFunc(sets, func(set heldOut) bool { return slices.Contains(set.Source, sentence) }) {
 			t.Errorf("%q is trained on, and is in dev", sentence)
 		}
 	}
