@@ -31,6 +31,7 @@ func compareCommand() *cobra.Command {
 		Example: `  anuvad compare vg-paper vg-two-phase --split test
   anuvad compare ours.hi theirs.hi --ref test.hi --source test.en --train train.hi
   anuvad compare vg-paper vg-two-phase --filter rare --filter length=5-9 --nearest 3
+  anuvad compare vg-tags --controls --filter tags
   anuvad compare vg-paper --export-marks marks.csv
   anuvad compare vg-paper vg-two-phase --open`,
 		Args: func(_ *cobra.Command, args []string) error {
@@ -58,6 +59,7 @@ func compareCommand() *cobra.Command {
 	flags.IntVar(&options.nearest, "nearest", 0, "Training pairs to print with each sentence")
 	flags.StringVar(&options.export, "export-marks", "", "Write only the marks, to a .csv or .json file, or - for standard output")
 	flags.BoolVar(&options.force, "force", false, "Let --export-marks replace a file")
+	controls := flags.Bool("controls", false, "Set a run that reads object tags against its own controls, RUN:shuffled and RUN:untagged")
 	inWorkbench := flags.Bool("open", false, "Open the comparison in the workbench")
 	tokenizer, asJSON := tokenizeFlag(cmd), jsonFlag(cmd)
 	workbenchFlags(cmd)
@@ -66,6 +68,11 @@ func compareCommand() *cobra.Command {
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		asked.Systems, asked.Tokenizer = args, *tokenizer
+		if *controls && len(args) > 1 {
+			return errors.New("--controls takes one run; among several, name a control as RUN:shuffled or RUN:untagged")
+		} else if *controls {
+			asked.Systems = analysis.WithControls(args[0])
+		}
 		if *inWorkbench {
 			return openWorkbench(cmd, asked)
 		}

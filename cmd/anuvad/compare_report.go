@@ -113,7 +113,7 @@ func (s reportedSentence) lines() []string {
 	if s.Gain != nil {
 		heading = append(heading, analysis.FormatGain(*s.Gain))
 	}
-	lines := append([]string{strings.Join(append(heading, s.Tags()...), " · ")}, s.Lines(bracketed)...)
+	lines := append([]string{strings.Join(append(heading, s.Remarks()...), " · ")}, s.Lines(bracketed)...)
 	for _, mark := range s.Marks {
 		lines = append(lines, "mark    "+mark.Label())
 	}

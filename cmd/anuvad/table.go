@@ -18,10 +18,12 @@ func tableCommand() *cobra.Command {
 		Use:   "table NAME...",
 		Short: "Tabulate the scores of experiments or runs, by direction and system",
 		Long: "Tabulate the scores of experiments or runs: a row for each direction, a column for each system.\n" +
-			"The best on dev is marked, seeds are averaged, and each cell is tested against a baseline.",
+			"The best on dev is marked, seeds are averaged, and each cell is tested against a baseline.\n" +
+			"A run that reads object tags is also shown with shuffled tags and with none.",
 		Example: `  anuvad table tag-setups --paper
   anuvad table tag-setups --best --format latex
   anuvad table tag-setups --baseline "both-tags phase1" --show p
+  anuvad table vg-paper vg-tags --split challenge
   anuvad table small large --split test --metric chrf --format csv`,
 		Args: cobra.MinimumNArgs(1),
 	}
@@ -32,7 +34,7 @@ func tableCommand() *cobra.Command {
 	flags.BoolVar(&request.BestOnly, "best", false, "Only each row's best system on dev, with its test score")
 	metricName := flags.String("metric", string(metrics.BLEU), "Metric: bleu, chrf, chrf++, ter or ribes")
 	viewName := flags.String("show", string(table.Score), "What cells show: score, gain, p, length, loops, script, unified or wat")
-	paper := flags.Bool("paper", false, "Put the 2021 paper's figures alongside")
+	paper := flags.Bool("paper", false, "Put the papers' figures alongside")
 	formatName := flags.String("format", "text", "Format: "+strings.Join(table.Formats(), ", "))
 	tokenizerName, asJSON := tokenizeFlag(cmd), jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, names []string) (err error) {

@@ -31,6 +31,7 @@ type Comparison struct {
 	source          *column        // nil when there is none
 	references      []*column      // may be empty; words are compared with the first
 	regions         []photo.Region // by sentence, or nil
+	tags            [][]string     // by sentence, or nil
 	language        string         // that the outputs should be in
 	lexicon         *lexicon
 	frequency       []int32 // by word: in the training targets, or failing those in the reference
@@ -44,8 +45,11 @@ type Comparison struct {
 type System struct {
 	Name string `json:"name"`
 	Path string `json:"path"` // of the run's folder, or of the file
+	// Control is one of run.ControlNames if the run was not given the real tags.
+	Control string `json:"control,omitempty"`
 
 	output     *column
+	changed    []bool // by sentence, whether the tags changed the output; nil without controls
 	isRun      bool
 	outputPath string
 	marksPath  string
@@ -150,7 +154,7 @@ func (c *Comparison) Names() []string {
 // Runs lists the folders of the systems that are runs.
 func (c *Comparison) Runs() (dirs []string) {
 	for _, system := range c.Systems {
-		if system.isRun {
+		if system.isRun && !slices.Contains(dirs, system.Path) {
 			dirs = append(dirs, system.Path)
 		}
 	}

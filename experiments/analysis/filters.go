@@ -57,6 +57,9 @@ var Filters = []Filter{
 	{PhotoFilter, "", "the sentence's photo was found", func(s *Selection, _ string) (test, error) {
 		return func(i int) bool { return s.Region(i).Path != "" }, nil
 	}},
+	{"tags", "", "the object tags changed an output", func(s *Selection, _ string) (test, error) {
+		return s.changedByTags()
+	}},
 	{"ngram", "words", "the reference has these words in a row", func(s *Selection, value string) (test, error) {
 		words := strings.Fields(value)
 		if len(words) == 0 || len(words) > maxSearchWords {

@@ -21,6 +21,7 @@ type inputs struct {
 	split     string
 	direction corpus.Direction
 	groups    []*run.Group // by system; nil for a file
+	controls  []string     // by system; empty for its real output
 	runs      []*run.Run   // the one of each group that answers
 }
 
@@ -34,7 +35,12 @@ func (c *Comparison) resolve(request Request) (*inputs, error) {
 		return nil, err
 	}
 	for _, name := range request.Systems {
+		name, control := cutControl(name)
+		in.controls = append(in.controls, control)
 		group, err := findRun(request.RunsDir, name)
+		if err == nil && group == nil && control != "" {
+			err = fmt.Errorf("%s is a file, and only a run has controls", name)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -109,11 +115,15 @@ func (c *Comparison) locate(in *inputs, s int, name string) (System, error) {
 		_, err := best.ReadSplit(in.split, in.direction) // for its list of those that there are
 		return System{}, cmp.Or(err, fmt.Errorf("%s is writing its outputs: try again", best.Name))
 	}
+	control := in.controls[s]
+	if !best.HasControl(in.split, in.direction, control) {
+		return System{}, fmt.Errorf("%s has no %s output for %s: only a run that reads object tags has controls", best.Name, control, in.split)
+	}
 	in.runs, c.Split = append(in.runs, &best.Run), in.split
 	c.notice(best.Status.Notice)
 	return System{
-		Name: best.Name, Path: best.Dir, isRun: true,
-		outputPath: best.OutputPath(in.split, in.direction), marksPath: filepath.Join(best.Dir, marksFile),
+		Name: Under(best.Name, control), Path: best.Dir, Control: control, isRun: true,
+		outputPath: best.ControlPath(in.split, in.direction, control), marksPath: filepath.Join(best.Dir, marksFile),
 	}, nil
 }
 

@@ -23,6 +23,7 @@ type Mark struct {
 	System    string    `json:"system"`
 	Split     string    `json:"split,omitempty"`
 	Direction string    `json:"direction,omitempty"`
+	Control   string    `json:"control,omitempty"`
 	Line      int       `json:"line"`
 	Category  string    `json:"category"`
 	Note      string    `json:"note"`
@@ -55,7 +56,7 @@ func (m Marks) On(i int) []Mark { return m.bySentence[i] }
 func (c *Comparison) ReadMarks() (Marks, error) {
 	marks := Marks{All: []Mark{}, bySentence: map[int][]Mark{}, version: c.marksVersion()}
 	for s, system := range c.Systems {
-		if c.firstWithMarksAt(system.marksPath) != s {
+		if c.firstLike(system) != s {
 			continue // the same system, named twice
 		}
 		saved, err := readMarkFile(system.marksPath)
@@ -63,7 +64,7 @@ func (c *Comparison) ReadMarks() (Marks, error) {
 			return Marks{}, err
 		}
 		for _, mark := range saved {
-			if system.isRun && (mark.Split != c.Split || mark.Direction != c.Direction) {
+			if system.isRun && (mark.Split != c.Split || mark.Direction != c.Direction || mark.Control != system.Control) {
 				continue
 			}
 			i := mark.Line - 1
@@ -78,8 +79,8 @@ func (c *Comparison) ReadMarks() (Marks, error) {
 	return marks, nil
 }
 
-func (c *Comparison) firstWithMarksAt(path string) int {
-	return slices.IndexFunc(c.Systems, func(s System) bool { return s.marksPath == path })
+func (c *Comparison) firstLike(system System) int {
+	return slices.IndexFunc(c.Systems, func(s System) bool { return s.marksPath == system.marksPath && s.Control == system.Control })
 }
 
 // MarksChanged reports whether any viewer has added or removed a mark since these were read. It reads no file.
@@ -100,7 +101,7 @@ func (c *Comparison) AddMark(system, i int, category, note string) error {
 		return errors.New("a mark needs a category")
 	}
 	mark := Mark{
-		ID: rand.Text(), System: c.Systems[system].Name, Split: c.Split, Direction: c.Direction, Line: i + 1,
+		ID: rand.Text(), System: c.Systems[system].Name, Split: c.Split, Direction: c.Direction, Control: c.Systems[system].Control, Line: i + 1,
 		Category: category, Note: strings.TrimSpace(note), Output: c.Systems[system].output.line(i),
 		By: cmp.Or(os.Getenv("USER"), os.Getenv("LOGNAME")), Time: time.Now().UTC().Truncate(time.Second),
 	}

@@ -73,6 +73,7 @@ func (c *Comparison) read(request Request) (*inputs, error) {
 		}
 	}
 	c.readRegions(in)
+	c.readTags(in)
 	c.language = cmp.Or(in.direction.To, languageByScript(c.target()))
 	return in, nil
 }

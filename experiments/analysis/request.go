@@ -2,7 +2,7 @@ package analysis
 
 // A Request names what to compare. The command line, the table and the runs screen all open a comparison with one.
 type Request struct {
-	Systems   []string // runs, experiments or output files; the first is the baseline
+	Systems   []string // runs, experiments or output files; the first is the baseline. See Under for a control
 	Names     []string // what to call each of Systems; by default, the end of its path
 	RunsDir   string   // where a run given by name lives
 	Split     string   // which of a run's outputs; dev by default

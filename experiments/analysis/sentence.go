@@ -9,6 +9,7 @@ import (
 type Sentence struct {
 	Line       int      `json:"line"` // from 1
 	Source     Text     `json:"source,omitzero"`
+	ObjectTags []string `json:"tags,omitzero"`        // of its photo; nil if no system reads any
 	References []Text   `json:"references,omitempty"` // words are compared with the first
 	Outputs    []Output `json:"outputs"`
 	Gain       *float64 `json:"gain,omitempty"` // in chrF, of the query's system over its baseline
@@ -57,6 +58,7 @@ func (s *Selection) Sentence(i int) Sentence {
 	if s.source != nil {
 		sentence.Source = s.text(s.source, i, nil)
 	}
+	sentence.ObjectTags = s.ObjectTags(i)
 	referenceKinds, outputKinds := s.differences(i)
 	for r, reference := range s.references {
 		if r == 0 {
@@ -83,17 +85,17 @@ func (s *Selection) Sentence(i int) Sentence {
 	return sentence
 }
 
-// Tags words what is known of the sentence besides its text, as in "seen in training" and "repetition in B".
-func (s Sentence) Tags() (tags []string) {
+// Remarks words what is known of the sentence besides its text, as in "seen in training" and "repetition in B".
+func (s Sentence) Remarks() (remarks []string) {
 	if s.Seen {
-		tags = append(tags, "seen in training")
+		remarks = append(remarks, "seen in training")
 	}
 	for k, output := range s.Outputs {
 		if len(output.Faults) > 0 {
-			tags = append(tags, strings.Join(output.Faults, ", ")+" in "+Letter(k))
+			remarks = append(remarks, strings.Join(output.Faults, ", ")+" in "+Letter(k))
 		}
 	}
-	return tags
+	return remarks
 }
 
 // Worst is the place of the output that scores lowest.
@@ -111,6 +113,10 @@ func (s Sentence) Lines(write func(Text) string) (lines []string) {
 	add := func(label string, text Text) { lines = append(lines, fmt.Sprintf("%-7s %s", label, write(text))) }
 	if s.Source.Pieces != nil {
 		add("source", s.Source)
+	}
+	if s.ObjectTags != nil {
+		text := FormatTags(s.ObjectTags)
+		add("tags", Text{text, []Piece{{Text: text}}})
 	}
 	for _, reference := range s.References {
 		add("ref", reference)

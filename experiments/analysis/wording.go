@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,6 +23,9 @@ func FormatPercent(score float64) string {
 	}
 	return " 100"
 }
+
+// FormatTags writes a photo's tags for a reader.
+func FormatTags(tags []string) string { return cmp.Or(strings.Join(tags, ", "), "(none)") }
 
 // Labels lists the systems by letter and name, as in "A vg-paper".
 func (c *Comparison) Labels() []string {

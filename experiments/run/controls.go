@@ -74,20 +74,10 @@ func (r Run) ReadTags(split string, d corpus.Direction) (tags [][]string, err er
 		return nil, nil
 	}
 	err = textfile.EachAligned([]string{r.tagsPath(split, d), r.SourcePath(split, d)}, func(_ int, texts []string) error {
-		tags = append(tags, SplitTags(texts[0]))
+		tags = append(tags, corpus.SplitTags(texts[0]))
 		return nil
 	})
 	return tags, err
-}
-
-// SplitTags reads tags that stand between commas.
-func SplitTags(text string) (tags []string) {
-	for tag := range strings.SplitSeq(text, ",") {
-		if tag = strings.TrimSpace(tag); tag != "" {
-			tags = append(tags, tag)
-		}
-	}
-	return tags
 }
 
 func (r Run) readControls(split string, d corpus.Direction) (controls map[string][]string, err error) {

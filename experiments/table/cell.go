@@ -12,8 +12,9 @@ import (
 
 // Cell is one system in one direction.
 type Cell struct {
-	System string  `json:"system"`
-	Runs   []*Seed `json:"runs"`
+	System  string  `json:"system"`
+	Control string  `json:"control,omitempty"` // as its column's
+	Runs    []*Seed `json:"runs"`
 	// Summary is of the runs whose output has been scored; nil while there are none.
 	*Summary
 	// SoFar stands in for a Summary during training: the dev BLEU of the best checkpoints yet.
@@ -23,10 +24,14 @@ type Cell struct {
 	Best       bool                `json:"best"`
 	Baseline   bool                `json:"baseline"`
 	Comparison *metrics.Comparison `json:"against_baseline,omitempty"`
+	// AgainstReal tests a control against the same runs with their real tags.
+	AgainstReal *metrics.Comparison `json:"against_real_tags,omitempty"`
 	// OtherSentences says that the cell's references are not those of the rest of its row.
 	OtherSentences bool    `json:"other_sentences,omitempty"`
 	Paper          *Figure `json:"paper,omitempty"`
 
+	real          *Cell
+	controls      []*Cell
 	estimate      metrics.Estimate
 	referenceSets int
 	// Fingerprints of the files, equal between cells when the text is.
@@ -130,6 +135,10 @@ func (c *Cell) summarise(split, language string, scorer metrics.Scorer) {
 	}
 	c.referenceSets = shown[0].referenceSets
 	c.outputs, c.sentences = fingerprint(shown, func(s *scored) string { return s.output }), fingerprint(shown, references)
+}
+
+func (c *Cell) compare(baseline *Cell) *metrics.Comparison {
+	return new(metrics.Compare(c.estimate, baseline.estimate, c.outputs == baseline.outputs))
 }
 
 func mean[T any](items []T, value func(T) float64) (sum float64) {

@@ -24,27 +24,30 @@ func layOut(groups []run.Group) *Table {
 	t := &Table{Notices: []string{}, Problems: []string{}}
 	names := groupNames(groups)
 	t.Name = strings.Join(names, ", ")
-	systems := systemsOf(groups, names)
+	systems := withControls(systemsOf(groups, names))
 	noticed := map[string][]string{}
 	for column, system := range systems {
 		t.Columns = append(t.Columns, system.Column)
 		for _, entry := range system.runs {
-			if notice := entry.Status.Notice; notice != "" {
+			if notice := entry.Status.Notice; notice != "" && system.Control == "" {
 				t.Notices, noticed[notice] = appendNew(t.Notices, notice), appendNew(noticed[notice], system.Name)
 			}
 			for _, direction := range (run.Group{Runs: []run.Entry{entry}}).Directions() {
 				cells := t.row(direction, len(systems)).Cells
 				if cells[column] == nil {
-					cells[column] = &Cell{System: system.Name}
+					cells[column] = &Cell{System: system.Name, Control: system.Control}
 				}
 				cells[column].Runs = append(cells[column].Runs, newSeed(entry))
 			}
 		}
 	}
 	for i, notice := range t.Notices {
-		if len(noticed[notice]) < len(systems) {
+		if len(noticed[notice]) < t.systems() {
 			t.Notices[i] = strings.Join(noticed[notice], ", ") + ": " + notice
 		}
+	}
+	if len(systems) > 0 && systems[0].runs[0].Status.WritesTags {
+		t.Notices = append(t.Notices, "These runs write tags, so the scores are not of translations.")
 	}
 	for _, group := range groups {
 		for _, entry := range group.Runs {

@@ -41,7 +41,14 @@ func (s Sheet) csv() string {
 				return ""
 			})
 		}
-		if s.withPaper {
+		if column.Control != "" {
+			add(column.Name+" p against real tags", func(row SheetRow) string {
+				if cell := row.Entries[i].Cell; cell != nil && cell.AgainstReal != nil {
+					return csvNumber(cell.AgainstReal.P)
+				}
+				return ""
+			})
+		} else if s.withPaper {
 			add(column.Name+" paper", func(row SheetRow) string { return row.Entries[i].Paper })
 		}
 	}
@@ -53,6 +60,9 @@ func (s Sheet) csv() string {
 	})
 	add("note", func(row SheetRow) string {
 		notes := append([]string{s.Title + "."}, s.Notices...)
+		if s.HasControls() {
+			notes = append(notes, ControlsNote)
+		}
 		for _, e := range row.Entries {
 			if strings.Contains(e.Marks, MarkOther) {
 				notes = append(notes, e.Cell.System+" is scored on other sentences.")

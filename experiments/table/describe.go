@@ -23,6 +23,11 @@ func (t *Table) Describe(row Row, c *Cell) []string {
 		case c.Baseline:
 			lines = append(lines, "The row's baseline")
 		}
+		if tests := t.describeControls(c); tests != "" {
+			last = append(last, "Controls "+tests)
+		} else if test := c.AgainstReal; test != nil && !c.real.Baseline {
+			last = append(last, fmt.Sprintf("%s against real tags: %s", signed(t.Metric, test.Difference), test))
+		}
 		if c.WATStyle != nil && format(*c.WATStyle) != format(c.Score) {
 			last = append(last, "WAT-style "+format(*c.WATStyle))
 		}

@@ -17,6 +17,7 @@ var latexSymbols = map[rune]string{
 	'^': `\textasciicircum{}`, '~': `$\sim$`, '|': `\textbar{}`, '<': `$<$`, '>': `$>$`,
 	'[': `{[}`, ']': `{]}`, '*': `{*}`, // after \\ these would be read as its options
 	'±': `$\pm$`, '↑': `$^\uparrow$`, '↓': `$^\downarrow$`, '°': `$^\circ$`, '–': `--`,
+	'†': `$^\dagger$`, '‡': `$^\ddagger$`, '≈': `$^\approx$`,
 }
 
 // latexText is plain ASCII, so that pdfLaTeX sets it with no package. Indic names are romanised.

@@ -2,6 +2,8 @@ package table
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"anuvad/experiments/metrics"
@@ -11,12 +13,14 @@ var meanings = [][2]string{
 	{MarkBest, "best on dev"}, {MarkBaseline, "baseline"}, {MarkBetter, "better"}, {MarkWorse, "worse"},
 	{MarkIdentical, "identical outputs"}, {MarkTroubled, "1% or more loop or are in the wrong script"},
 	{MarkOther, "other sentences: not comparable"},
+	{MarkBelowReal, "worse than with real tags"}, {MarkAboveReal, "better than with real tags"}, {MarkLikeReal, "not significantly different from real tags"},
 }
 
 // explain writes the legend and the notes for what the entries hold.
 func (s *Sheet) explain(t *Table, paper bool) {
 	var marks string
-	var sources, legend []string
+	var legend, controls []string
+	sources := map[int][]string{} // by the paper's year
 	var tested, respelt, waiting bool
 	for _, row := range s.Rows {
 		for _, e := range row.Entries {
@@ -39,8 +43,11 @@ func (s *Sheet) explain(t *Table, paper bool) {
 			if e.Cell.SoFar != nil && strings.HasPrefix(e.Text, soFarPrefix) {
 				legend = appendNew(legend, soFarPrefix+" best so far")
 			}
-			if e.Paper != "" {
-				s.withPaper, sources = true, appendNew(sources, e.Cell.Paper.Source)
+			if figure := e.Cell.Paper; e.Paper != "" {
+				s.withPaper, sources[figure.Year] = true, appendNew(sources[figure.Year], figure.Source)
+			}
+			if tests := t.describeControls(e.Cell); tests != "" {
+				controls = append(controls, fmt.Sprintf("%s %s, %s.", row.Direction, e.Cell.System, tests))
 			}
 		}
 	}
@@ -56,15 +63,28 @@ func (s *Sheet) explain(t *Table, paper bool) {
 			s.Notes = append(s.Notes, fmt.Sprintf(format, values...))
 		}
 	}
-	note(s.withPaper, "In brackets, the 2021 paper's BLEU: %s.", strings.Join(sources, "; "))
+	for _, year := range slices.Sorted(maps.Keys(sources)) {
+		note(true, "In brackets, the %d paper's BLEU: %s.", year, strings.Join(sources[year], "; "))
+	}
 	note(paper && !s.withPaper, "The paper has no figures for this table.")
+	note(s.HasControls(), ControlsNote)
+	s.Notes = append(s.Notes, controls...)
 	note(waiting, "Some runs have no score yet.")
 	note(respelt, "Unifying Indic spellings changes some scores: see the %s view.", Unified)
-	note(tested, "Significance: paired bootstrap against the baseline, %d resamples, p < %g.", metrics.Resamples, metrics.Alpha)
-	note(tested && t.bestOnly, "Baseline: %s.", strings.Join(t.Baselines(), "; "))
+	against := "the baseline"
+	if controls != nil {
+		tested, against = true, "the baseline and, for a control, against real tags"
+	}
+	note(tested, "Significance: paired bootstrap against %s, %d resamples, p < %g.", against, metrics.Resamples, metrics.Alpha)
+	note(tested && t.bestOnly && t.Baselines() != nil, "Baseline: %s.", strings.Join(t.Baselines(), "; "))
 	note(tested && s.seeded, "The test resamples sentences, not seeds: weigh a difference against the spread too.")
 	note(true, "%s %s", t.Metric.Title(), t.Signature)
 	s.Notes = append(s.Notes, t.Problems...)
+}
+
+// HasControls reports whether any column is a control.
+func (s Sheet) HasControls() bool {
+	return slices.ContainsFunc(s.Columns, func(c Column) bool { return c.Control != "" })
 }
 
 // Baselines names the systems that rows are tested against.

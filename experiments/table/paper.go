@@ -10,10 +10,11 @@ import (
 	"anuvad/experiments/metrics"
 )
 
-// Figure is a BLEU score that the 2021 paper (NLPHut at WAT2021) reports.
+// Figure is a BLEU score that a paper reports: NLPHut's at WAT2021, or Silo NLP's at WAT2022.
 type Figure struct {
 	BLEU   float64 `json:"bleu"`
 	Source string  `json:"source"` // which system of the paper, on what data
+	Year   int     `json:"year"`
 }
 
 // paperFigures has a row for each figure. One with no setup and phase stands for its whole study.
@@ -32,19 +33,23 @@ var figures = sync.OnceValue(func() map[string]float64 {
 	return byPlace
 })
 
-// studyOf says which of the paper's experiments a recipe repeats, or is to be measured against.
-func studyOf(recipe, split string) (study, source string) {
+// studyOf says which of the papers' experiments a recipe repeats, or is to be measured against.
+func studyOf(recipe, split string) (study, source string, year int) {
 	switch {
+	case strings.HasPrefix(recipe, "mbart-tags"), strings.HasPrefix(recipe, "vg-tags"):
+		return "object-tags", "its systems with object tags", 2022
+	case strings.HasPrefix(recipe, "mbart-"), strings.HasPrefix(recipe, "vg-base"):
+		return "text-only", "its text-only systems", 2022
 	case strings.HasPrefix(recipe, "tag-setups") && split == corpus.Dev:
-		return "tag-setups", "Table 3, on the official WAT2021 corpora"
+		return "tag-setups", "Table 3, on the official WAT2021 corpora", 2021
 	case strings.HasPrefix(recipe, "tag-setups"):
-		return "tag-setups", "Table 5, its best system on dev"
+		return "tag-setups", "Table 5, its best system on dev", 2021
 	case strings.HasPrefix(recipe, "vg-two-phase"):
-		return "vg-two-phase", "after both phases, with IIT-B"
+		return "vg-two-phase", "after both phases, with IIT-B", 2021
 	case strings.HasPrefix(recipe, "vg-"):
-		return "vg-paper", "one model per language, on Visual Genome alone"
+		return "vg-paper", "one model per language, on Visual Genome alone", 2021
 	}
-	return "", ""
+	return "", "", 0
 }
 
 func (t *Table) addPaperFigures() {
@@ -53,14 +58,17 @@ func (t *Table) addPaperFigures() {
 	}
 	for _, row := range t.Rows {
 		for _, cell := range row.filled() {
+			if cell.Control != "" {
+				continue
+			}
 			status := cell.Runs[0].status
-			study, source := studyOf(status.Recipe, t.Split)
+			study, source, year := studyOf(status.Recipe, t.Split)
 			if t.Split != corpus.Dev {
 				source += ", as scored by WAT's server"
 			}
 			for _, system := range []string{",", status.Labels.Setup + "," + status.Labels.Phase} {
 				if bleu, ok := figures()[strings.Join([]string{study, system, row.Direction.String(), t.Split}, ",")]; ok {
-					cell.Paper = &Figure{bleu, source}
+					cell.Paper = &Figure{bleu, source, year}
 				}
 			}
 		}

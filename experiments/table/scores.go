@@ -79,14 +79,14 @@ func (s *Scores) scoreAll(t *Table, scorer metrics.Scorer, allowed time.Duration
 		for _, cell := range row.filled() {
 			for _, seed := range cell.Runs {
 				seeds = append(seeds, seed)
-				if bleu, ok := seed.status.DevBLEU(row.Direction); ok {
+				if bleu, ok := seed.status.DevBLEU(row.Direction); ok && cell.Control == "" {
 					seed.soFar = &bleu
 				}
 				workers.Go(func() error {
 					r := run.Run{Dir: seed.Dir}
-					seed.dev = s.score(r, corpus.Dev, row.Direction, scorer, inTime)
+					seed.dev = s.score(r, corpus.Dev, row.Direction, cell.Control, scorer, inTime)
 					if seed.shown = seed.dev; t.Split != corpus.Dev {
-						seed.shown = s.score(r, t.Split, row.Direction, scorer, inTime)
+						seed.shown = s.score(r, t.Split, row.Direction, cell.Control, scorer, inTime)
 					}
 					return nil
 				})
@@ -100,7 +100,7 @@ func (s *Scores) scoreAll(t *Table, scorer metrics.Scorer, allowed time.Duration
 			t.Unscored++
 		}
 		if err := cmp.Or(seed.shown.err, seed.dev.err); err != nil {
-			t.Problems = append(t.Problems, err.Error())
+			t.Problems = appendNew(t.Problems, err.Error())
 		}
 		if seed.State == run.Failed && seed.shown.scored != nil { // as after a NaN
 			t.Problems = appendNew(t.Problems, seed.Name+" is scored at its best checkpoint, but failed: "+seed.status.Reason)
@@ -108,11 +108,11 @@ func (s *Scores) scoreAll(t *Table, scorer metrics.Scorer, allowed time.Duration
 	}
 }
 
-func (s *Scores) score(r run.Run, split string, direction corpus.Direction, scorer metrics.Scorer, inTime func() bool) outcome {
-	if !r.HasSplit(split, direction) {
+func (s *Scores) score(r run.Run, split string, direction corpus.Direction, control string, scorer metrics.Scorer, inTime func() bool) outcome {
+	if !r.HasControl(split, direction, control) {
 		return outcome{}
 	}
-	paths := append([]string{r.OutputPath(split, direction)}, r.ReferencePaths(split, direction)...)
+	paths := append([]string{r.ControlPath(split, direction, control)}, r.ReferencePaths(split, direction)...)
 	if len(paths) == 1 {
 		return outcome{why: noReferences}
 	}

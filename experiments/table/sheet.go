@@ -52,6 +52,9 @@ const (
 	MarkIdentical = "="
 	MarkOther     = "?"
 	MarkTroubled  = "!"
+	MarkBelowReal = "†"
+	MarkAboveReal = "‡"
+	MarkLikeReal  = "≈"
 
 	soFarPrefix = "~"
 	absent      = "–"
@@ -84,6 +87,9 @@ func (t *Table) Sheet(view View, paper bool) Sheet {
 		for _, name := range appendNew([]string{"system", corpus.Dev}, t.Split) {
 			sheet.Columns = append(sheet.Columns, namedColumn(name))
 		}
+		for _, control := range t.bestControls() {
+			sheet.Columns = append(sheet.Columns, Column{Name: control, Control: control, Head: Head{Leaf: controlHeads[control]}})
+		}
 	}
 	paper = paper && (view == Score || view == Unified || view == WATStyle)
 	details := t.details(view, paper)
@@ -98,7 +104,7 @@ func (t *Table) Sheet(view View, paper bool) Sheet {
 			entries = t.bestEntries(detailed, view, paper)
 		} else {
 			for _, cell := range row.Cells {
-				entries = append(entries, t.entry(cell, view, paper, len(t.Columns) > 1))
+				entries = append(entries, t.entry(cell, view, paper, t.systems() > 1))
 			}
 		}
 		for _, detail := range details {
@@ -120,7 +126,7 @@ var detailHeads = map[View]string{WATStyle: "WAT-style", Length: "length ratio",
 // system. The paper's test figures come from WAT's server, so WAT-style BLEU goes beside them.
 func (t *Table) details(view View, paper bool) []View {
 	switch {
-	case view != Score || !t.bestOnly && len(t.Columns) > 1:
+	case view != Score || !t.bestOnly && t.systems() > 1:
 		return nil
 	case paper && t.Split != corpus.Dev && t.Metric == metrics.BLEU:
 		return []View{WATStyle, Length, Loops, Script}
@@ -137,6 +143,13 @@ func (t *Table) bestEntries(best *Cell, view View, paper bool) []Entry {
 			t.entry(best, view, paper, false),
 		}
 	}
+	for i := range t.bestControls() {
+		if best != nil && best.controls != nil {
+			entries = append(entries, t.entry(best.controls[i], view, paper, false))
+		} else {
+			entries = append(entries, Entry{Text: absent})
+		}
+	}
 	if t.Split == corpus.Dev {
 		return slices.Delete(entries, 1, 2)
 	}
@@ -150,7 +163,7 @@ func (t *Table) entry(c *Cell, view View, paper, markBest bool) Entry {
 	e := Entry{Cell: c}
 	if paper && c.Paper != nil {
 		e.Paper = strconv.FormatFloat(c.Paper.BLEU, 'f', 2, 64)
-		if t.Split == corpus.Dev {
+		if t.Split == corpus.Dev || c.Paper.Year == 2022 { // as many places as were published
 			e.Paper = t.Metric.Format(c.Paper.BLEU)
 		}
 	}
@@ -168,7 +181,7 @@ func (t *Table) entry(c *Cell, view View, paper, markBest bool) Entry {
 		e.Seeds = fmt.Sprintf("%d/%d", c.Seeds, len(c.Runs))
 	}
 	var verdict metrics.Verdict
-	if c.Comparison != nil {
+	if c.Comparison != nil && (c.real == nil || !c.real.Baseline) { // or else its mark as a control says the same
 		verdict = c.Comparison.Verdict
 	}
 	for _, mark := range []struct {
@@ -177,7 +190,7 @@ func (t *Table) entry(c *Cell, view View, paper, markBest bool) Entry {
 	}{
 		{MarkBaseline, c.Baseline}, {MarkBetter, verdict == metrics.Better}, {MarkWorse, verdict == metrics.Worse},
 		{MarkIdentical, verdict == metrics.Identical}, {MarkOther, c.OtherSentences},
-		{MarkBest, c.Best && markBest}, {MarkTroubled, c.Troubled()},
+		{c.controlMark(), true}, {MarkBest, c.Best && markBest}, {MarkTroubled, c.Troubled()},
 	} {
 		if mark.applies {
 			e.Marks += mark.text

@@ -50,7 +50,9 @@ type Table struct {
 // Column is one system: runs that differ only in seed and direction.
 type Column struct {
 	Name string `json:"name"`
-	Head Head   `json:"-"`
+	// Control is one of run.ControlNames for the same runs as an earlier column, given other tags than the real ones.
+	Control string `json:"control,omitempty"`
+	Head    Head   `json:"-"`
 
 	labels []string
 }
@@ -72,7 +74,11 @@ func (s *Scores) Build(request Request, allowed time.Duration) (*Table, error) {
 		return nil, err
 	}
 	scorer := request.Scorer.WithDefaults()
+	groups, tagWriters := withoutTagWriters(groups)
 	t := layOut(groups)
+	if tagWriters != nil {
+		t.Problems = append(t.Problems, "Left out, as they write tags and not translations: "+strings.Join(tagWriters, ", "))
+	}
 	t.Metric, t.Splits, t.bestOnly = scorer.Metric, s.splitsOf(groups), request.BestOnly
 	if t.Split, err = request.split(t); err != nil {
 		return nil, err
@@ -89,6 +95,7 @@ func (s *Scores) Build(request Request, allowed time.Duration) (*Table, error) {
 			references = max(references, cell.referenceSets)
 		}
 		row.markBest(t.Metric)
+		row.testControls()
 		row.test(baselines)
 	}
 	t.Signature = scorer.Signature(references)
@@ -187,7 +194,7 @@ func (r Row) find(wanted func(*Cell) bool) *Cell {
 // markBest chooses among the cells that share the row's commonest dev set, the last if they tie:
 // a score on other sentences says nothing about which system is better.
 func (r Row) markBest(metric metrics.Metric) {
-	cells := slices.DeleteFunc(r.filled(), func(c *Cell) bool { return c.Dev == nil })
+	cells := slices.DeleteFunc(r.filled(), func(c *Cell) bool { return c.Dev == nil || c.Control != "" })
 	counts, usual := map[string]int{}, ""
 	for _, cell := range cells {
 		if counts[cell.devSentences]++; counts[cell.devSentences] >= counts[usual] {
@@ -228,8 +235,7 @@ func (r Row) test(baselines []int) {
 		case cell.sentences != baseline.sentences:
 			cell.OtherSentences = cell.OtherSentences || !baseline.OtherSentences
 		default:
-			comparison := metrics.Compare(cell.estimate, baseline.estimate, cell.outputs == baseline.outputs)
-			cell.Comparison = &comparison
+			cell.Comparison = cell.compare(baseline)
 		}
 	}
 }

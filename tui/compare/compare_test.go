@@ -268,3 +268,16 @@ func TestARegionShowsLeftOfItsSentenceAndLeadsToItsPhoto(t *testing.T) {
 	d.Press("r")
 	d.Expect("nothing like it", "line 1 is damaged")
 }
+
+func TestOneKeySetsARunAgainstItsControlsAndBack(t *testing.T) {
+	dir := t.TempDir()
+	d := drive(t, dir, screen.OpenCompare{Systems: []string{analysistest.Tagged(t, dir, "seer").Dir}})
+	d.Expect("tags    bat, cave", "tags    (none)")
+	d.Press("t", "f")
+	d.Type("object tags")
+	d.Press("enter")
+	d.Expect("A seer:shuffled", "B seer ", "C seer:untagged", "2 of ", "misled", "unaided")
+	d.Press("t")
+	d.Expect("A seer ")
+	d.Reject("shuffled", "misled")
+}

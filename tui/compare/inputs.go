@@ -17,6 +17,9 @@ func (m *Model) inputKeys() []screen.Key {
 		keys = append(keys, screen.Bind("take a system away", m.remove, "-"), screen.Bind("read the files again", m.reload, "r"))
 	}
 	if c := m.comparison; c != nil {
+		if len(c.Controlled()) > 0 {
+			keys = append(keys, screen.Hint("controls", m.toggleControls, "t"))
+		}
 		if len(c.Directions) > 1 {
 			keys = append(keys, screen.Hint("direction", func() {
 				m.pick("Direction", c.Directions, c.Direction, func(r *analysis.Request, direction string) { r.Direction = direction })
@@ -29,6 +32,28 @@ func (m *Model) inputKeys() []screen.Key {
 		}
 	}
 	return keys
+}
+
+// toggleControls sets a run against its own controls, or else leaves that run alone again.
+func (m *Model) toggleControls() {
+	c := m.comparison
+	show := func(choice int) {
+		dir := c.Systems[c.Controlled()[choice]].Path
+		systems := analysis.WithControls(dir)
+		if slices.Equal(systems, m.request.Systems) {
+			systems = []string{dir}
+		}
+		m.change(func(r *analysis.Request) { r.Systems, r.Names = systems, nil })
+	}
+	var choices []string
+	for _, s := range c.Controlled() {
+		choices = append(choices, c.Labels()[s])
+	}
+	if len(choices) == 1 {
+		show(0)
+	} else {
+		m.host.Pick("Controls of", choices, 0, show)
+	}
 }
 
 func (m *Model) pick(title string, choices []string, current string, set func(*analysis.Request, string)) {

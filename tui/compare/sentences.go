@@ -15,6 +15,7 @@ type sentences struct {
 	list      screen.List
 	query     analysis.Query      // as last asked for
 	selection *analysis.Selection // as last answered
+	photos    bool                // some of its sentences have one
 	selecting bool
 	again     bool // the query has changed since the selection that is under way began
 
@@ -42,6 +43,7 @@ func (s *sentences) show(selection *analysis.Selection, stay bool) {
 		}
 	}
 	s.selection = selection
+	s.photos = slices.ContainsFunc(selection.Sentences, func(i int) bool { return selection.Region(i).Path != "" })
 	s.list.SetLength(len(selection.Sentences))
 }
 
@@ -187,6 +189,7 @@ func (m *Model) drawSentences(c *screen.Canvas) {
 
 func (m *Model) stackOf(c *screen.Canvas, i int) stack {
 	s := sentenceStack(c, m.sentences.selection.Sentence(i), m.sentences.query.Marks.On(i))
+	s.indented = m.sentences.photos
 	if region := m.comparison.Region(i); region.Path != "" {
 		s.picture = func(room *screen.Canvas) { m.gallery.Thumbnail(room, region) }
 	}

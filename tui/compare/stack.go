@@ -13,7 +13,8 @@ import (
 // A stack is a passage in a list, with its picture on the left if it has one.
 type stack struct {
 	passage.Passage
-	picture func(*screen.Canvas)
+	picture  func(*screen.Canvas)
+	indented bool // it leaves room for a picture, as others in its list have one
 }
 
 // The widths of a stack's left side: the cursor's bar, a figure for the whole stack, and each text's own label.
@@ -28,7 +29,7 @@ func (s *stack) add(figure screen.Span, label []screen.Span, text []screen.Span)
 	s.Passage = append(s.Passage, screen.Sentence{Label: append([]screen.Span{figure}, label...), LabelWidth: figureWidth + labelWidth, Spans: text})
 }
 
-// sentenceStack lays out a sentence: the line and the gain on the far left, then tags and marks beneath.
+// sentenceStack lays out a sentence: the line and the gain on the far left, then remarks and marks beneath.
 func sentenceStack(c *screen.Canvas, sentence analysis.Sentence, marks []analysis.Mark) (s stack) {
 	theme := c.Theme
 	figures := []screen.Span{{Text: fmt.Sprint("#", sentence.Line), Style: theme.Muted}}
@@ -45,6 +46,9 @@ func sentenceStack(c *screen.Canvas, sentence analysis.Sentence, marks []analysi
 	if sentence.Source.Pieces != nil {
 		add(screen.Plain(theme.Muted, "source"), passage.Spans(theme, sentence.Source, theme.Match))
 	}
+	if sentence.ObjectTags != nil {
+		add(screen.Plain(theme.Muted, "tags"), screen.Plain(theme.Muted, analysis.FormatTags(sentence.ObjectTags)))
+	}
 	for _, reference := range sentence.References {
 		add(screen.Plain(theme.Muted, "ref"), passage.Spans(theme, reference, theme.Match))
 	}
@@ -55,8 +59,8 @@ func sentenceStack(c *screen.Canvas, sentence analysis.Sentence, marks []analysi
 		}
 		add(label, passage.Spans(theme, output.Text, theme.Match))
 	}
-	if tags := sentence.Tags(); len(tags) > 0 {
-		add(nil, screen.Plain(theme.Muted, strings.Join(tags, " · ")))
+	if remarks := sentence.Remarks(); len(remarks) > 0 {
+		add(nil, screen.Plain(theme.Muted, strings.Join(remarks, " · ")))
 	}
 	for _, mark := range marks {
 		add(screen.Plain(theme.Accent, "mark"), screen.Plain(theme.Accent, mark.Label()))
@@ -85,7 +89,7 @@ func pictureSize(c *screen.Canvas) (w, h int) {
 // beside is the part of a canvas that the texts have.
 func (s stack) beside(c *screen.Canvas) *screen.Canvas {
 	left := barWidth
-	if s.picture != nil {
+	if s.indented {
 		w, _ := pictureSize(c)
 		left += w + 1
 	}

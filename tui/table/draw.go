@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"anuvad/experiments/table"
 	"anuvad/tui/screen"
 )
@@ -51,8 +53,11 @@ func (m *Model) drawSheet(c *screen.Canvas) {
 	if m.paper {
 		kept = min(len(foot), 2) // its first note says whose the figures are
 	}
+	if m.sheet.HasControls() {
+		foot, kept = wrapFirst(c, foot, slices.Index(foot, table.ControlsNote)+1)
+	}
 	if c.H >= roomyHeight {
-		kept = min(len(foot), body.H/4)
+		kept = max(kept, min(len(foot), body.H/4))
 	}
 	y = m.drawGrid(body.Sub(0, 0, body.W, body.H-kept))
 	if body.H-y > len(foot) {
@@ -67,6 +72,12 @@ func (m *Model) drawSheet(c *screen.Canvas) {
 		}
 	}
 	m.drawDetail(c.Below(max(c.H-detailRows, 1)))
+}
+
+// wrapFirst breaks the first n lines to the canvas's width, so that none of them is cut, and counts the rows of those.
+func wrapFirst(c *screen.Canvas, lines []string, n int) (wrapped []string, rows int) {
+	wrapped = strings.Split(ansi.WordwrapWc(strings.Join(lines[:n], "\n"), c.W, ""), "\n")
+	return append(wrapped, lines[n:]...), len(wrapped)
 }
 
 // activity says what the table is waiting for.
@@ -123,9 +134,9 @@ func entrySpans(c *screen.Canvas, e table.Entry) []screen.Span {
 		switch span.Text {
 		case table.MarkBest:
 			span.Style = c.Theme.Best
-		case table.MarkBetter:
+		case table.MarkBetter, table.MarkAboveReal:
 			span.Style = c.Theme.Good
-		case table.MarkWorse:
+		case table.MarkWorse, table.MarkBelowReal:
 			span.Style = c.Theme.Bad
 		case table.MarkTroubled, table.MarkOther:
 			span.Style = c.Theme.Warning

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"anuvad/experiments/analysis"
 	"anuvad/experiments/table"
 	"anuvad/tui/screen"
 )
@@ -39,11 +40,13 @@ func (m *Model) markedInRow() *table.Cell {
 }
 
 // compareWithBaseline sets the cell against the marked one or the baseline; the baseline itself is
-// set against the row's best.
+// set against the row's best, and a control against its real tags.
 func (m *Model) compareWithBaseline() {
 	row := m.table.Rows[m.row]
 	first, second := m.markedInRow(), m.cell()
-	if first == nil {
+	if first == nil && second != nil && second.Real() != nil {
+		first, second = second, second.Real()
+	} else if first == nil {
 		first = row.Baseline()
 	}
 	if first == second {
@@ -75,7 +78,7 @@ func (m *Model) compare(cells ...*table.Cell) {
 		if len(cell.Runs) > 1 {
 			name += fmt.Sprintf(" seed %d", seed.Seed)
 		}
-		request.Systems, request.Names = append(request.Systems, seed.Dir), append(request.Names, name)
+		request.Systems, request.Names = append(request.Systems, analysis.Under(seed.Dir, cell.Control)), append(request.Names, name)
 	}
 	m.host.Open(request)
 }

@@ -171,3 +171,19 @@ func itFollowsTheRunsPointedAtAndSurvivesTheirDeletion(t *testing.T, d *screente
 	choose(d, "o", "study")
 	d.Expect("study: BLEU on dev")
 }
+
+func TestControlsShowAt80ColumnsAndOpenAgainstRealTags(t *testing.T) {
+	dir := tabletest.Isolate(t)
+	group := runtest.Create(t, dir, "seer", "vg-paper", `model.object_tags=["none","input"]`)
+	tabletest.Finish(t, group.Runs[0], 0.5, 0.5)
+	tabletest.Control(t, group.Runs[1], 0.1, 0.3, 0.1)
+	host := &screen.Host{RunsDir: dir, Runs: group.Runs, RunsLoaded: true}
+	d := screentest.New(t, host, New(host))
+	d.Send(screen.Shown{})
+	d.Expect("real tags", "shuffled", "no tags", "↑†", "from the picture")
+	d.Press("l", "l", "c")
+	want := []string{group.Runs[1].Dir + ":shuffled", group.Runs[1].Dir}
+	if got := d.Opened[0].(screen.OpenCompare).Systems; !slices.Equal(got, want) {
+		t.Errorf("it compares %q, want %q", got, want)
+	}
+}

@@ -4,9 +4,11 @@ package analysistest
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"anuvad/experiments/corpus"
 	"anuvad/experiments/run"
 	"anuvad/experiments/run/runtest"
 )
@@ -49,4 +51,19 @@ func Finish(t testing.TB, r run.Run, errors Errors) {
 			runtest.Check(t, r.WriteSplit(split, direction, written))
 		}
 	}
+}
+
+// Tagged makes a finished English-Hindi run that reads tags. On dev its first line has the tags bat and cave, which
+// shuffling gets wrong; its second has none, and its third is wrong without tags.
+func Tagged(t testing.TB, runsDir, name string) run.Run {
+	t.Helper()
+	r, d := Run(t, runsDir, name, nil, "data.languages=hi", "model.object_tags=input"), corpus.Direction{From: "en", To: "hi"}
+	split, err := r.ReadSplit(corpus.Dev, d)
+	runtest.Check(t, err)
+	split.Tags = make([][]string, len(split.Source))
+	split.Tags[0], split.Tags[2] = []string{"bat", "cave"}, []string{"ball"}
+	split.Controls = map[string][]string{run.Shuffled: slices.Clone(split.Output), run.Untagged: slices.Clone(split.Output)}
+	split.Controls[run.Shuffled][0], split.Controls[run.Untagged][2] = "misled", "unaided"
+	runtest.Check(t, r.WriteSplit(corpus.Dev, d, split))
+	return r
 }

@@ -56,13 +56,26 @@ func Write(t testing.TB, r run.Run, split string, d corpus.Direction, lines int,
 	return written
 }
 
+// Control gives a run that reads tags a dev set in English-Hindi, with those shares of words wrong under real tags,
+// shuffled ones and none, and ends it.
+func Control(t testing.TB, entry run.Entry, real, shuffled, untagged float64) {
+	t.Helper()
+	d := corpus.Direction{From: "en", To: "hi"}
+	write := func(wrong float64) run.Split { return Write(t, entry.Run, corpus.Dev, d, finishedLines, wrong) }
+	split := write(real)
+	split.Controls = map[string][]string{run.Shuffled: write(shuffled).Output, run.Untagged: write(untagged).Output}
+	runtest.Check(t, entry.WriteSplit(corpus.Dev, d, split))
+	runtest.Check(t, entry.Mark(run.Finished, "done"))
+}
+
+const finishedLines = 40
+
 // Finish ends the run with outputs for dev and test in all its directions.
 func Finish(t testing.TB, entry run.Entry, devWrong, testWrong float64) {
 	t.Helper()
-	const lines = 40
 	for _, direction := range (run.Group{Runs: []run.Entry{entry}}).Directions() {
-		Write(t, entry.Run, corpus.Dev, direction, lines, devWrong)
-		Write(t, entry.Run, corpus.Test, direction, lines, testWrong)
+		Write(t, entry.Run, corpus.Dev, direction, finishedLines, devWrong)
+		Write(t, entry.Run, corpus.Test, direction, finishedLines, testWrong)
 	}
 	runtest.Check(t, entry.Mark(run.Finished, "done"))
 }
