@@ -22,7 +22,7 @@ func (m *Model) box() (box, bounds image.Rectangle, ok bool) {
 	return cmp.Or(m.moved.Intersect(picture.Bounds), region.Box.Intersect(picture.Bounds), picture.Bounds), picture.Bounds, true
 }
 
-func (m *Model) putBack() { m.moved, m.objects.chosen = image.Rectangle{}, 0 }
+func (m *Model) putBack() { m.moved, m.objects.chosen, m.typedTags = image.Rectangle{}, 0, nil }
 
 // setBox makes a box the user's, or says why it cannot be.
 func (m *Model) setBox(box image.Rectangle) {

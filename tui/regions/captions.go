@@ -22,7 +22,7 @@ type captioner interface {
 	Close() error
 }
 
-// captions are those that the engine writes now, for boxes that no split holds.
+// captions are those that the engine writes now, for boxes or tags that no split holds.
 type captions struct {
 	engine captioner
 	latest map[string]caption // by run folder
@@ -32,8 +32,9 @@ type captions struct {
 
 // question is all that a caption depends on.
 type question struct {
-	region     photo.Region
-	checkpoint int // the step of the best one
+	region       photo.Region
+	source, tags string // for a run that translates
+	checkpoint   int    // the step of the best one
 }
 
 type caption struct {
@@ -42,9 +43,9 @@ type caption struct {
 	err  error
 }
 
-// caption returns a run's latest caption of this photo, and whether it is of this very box. If not, it asks.
-func (m *Model) caption(member *lineup.Member, region photo.Region) (latest caption, fresh bool) {
-	c, q := &m.captions, question{region: region}
+// caption returns a run's latest caption of this photo and source, and whether it answers this very question. If not, it asks.
+func (m *Model) caption(member *lineup.Member, q question) (latest caption, fresh bool) {
+	c := &m.captions
 	if member.Status.Best != nil {
 		q.checkpoint = member.Status.Best.Step
 	}
@@ -54,7 +55,7 @@ func (m *Model) caption(member *lineup.Member, region photo.Region) (latest capt
 	if !c.busy {
 		m.askCaption(member, q)
 	}
-	if latest.region.Path != region.Path {
+	if latest.region.Path != q.region.Path || latest.source != q.source {
 		return caption{}, false
 	}
 	return latest, false
@@ -64,7 +65,12 @@ func (m *Model) askCaption(member *lineup.Member, q question) {
 	c, dir := &m.captions, member.Dir
 	c.busy, c.waited = true, 0
 	direction, _ := corpus.ParseDirection(preferred(member.Status.Directions, m.rows.here().direction, "")) // or the engine objects
-	request := messages.Request{Run: dir, From: direction.From, To: direction.To, Regions: []photo.Region{q.region}}
+	request := messages.Request{Run: dir, From: direction.From, To: direction.To}
+	if member.Status.Captions {
+		request.Regions = []photo.Region{q.region}
+	} else {
+		request.Lines, request.Tags = []string{q.source}, [][]string{corpus.SplitTags(q.tags)}
+	}
 	screen.Load(m.host, func() (string, error) {
 		ctx, cancel := context.WithTimeout(m.ctx, patience)
 		defer cancel()

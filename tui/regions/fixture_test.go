@@ -6,6 +6,7 @@ import (
 	"image"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/disintegration/imaging"
@@ -20,7 +21,7 @@ import (
 	"anuvad/tui/screen/screentest"
 )
 
-// engine captions a region with its box, and finds the same two objects in any photo.
+// engine captions a region with its box, translates by naming the tags, and finds the same two objects in any photo.
 type engine struct {
 	captioned []photo.Region
 	detected  []string
@@ -34,6 +35,9 @@ type engine struct {
 func (e *engine) Close() error { return nil }
 
 func (e *engine) Translate(_ context.Context, request messages.Request) ([]messages.Translation, error) {
+	if request.Lines != nil {
+		return []messages.Translation{{Text: request.Lines[0] + " among " + strings.Join(request.Tags[0], "+")}}, e.err
+	}
 	e.captioned = append(e.captioned, request.Regions...)
 	return []messages.Translation{{Text: request.To + ":" + photo.FormatBox(request.Regions[0].Box)}}, e.err
 }

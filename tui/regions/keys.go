@@ -76,8 +76,8 @@ func (m *Model) framingKeys() []screen.Key {
 
 func (m *Model) photoKeys() []screen.Key {
 	o := &m.objects
-	var keys []screen.Key
-	if !m.moved.Empty() {
+	keys := m.tagKeys()
+	if !m.moved.Empty() || m.typedTags != nil {
 		keys = append(keys, screen.Hint("put back", m.putBack, "u"))
 	}
 	keys = append(keys, screen.Bind("type the box", m.askForBox, "="))

@@ -45,6 +45,8 @@ type Model struct {
 	sheet image.Point     // its columns and rows, as last drawn
 	drawn passage.Passage // the texts, as last drawn
 
+	typedTags *string // nil while the row's own stand
+
 	captions captions
 	objects  objects
 }
@@ -54,6 +56,7 @@ func New(host *screen.Host) *Model {
 	m := &Model{host: host, gallery: gallery.New(host)}
 	m.ctx, m.cancel = context.WithCancel(context.Background())
 	m.lineup = lineup.New(host, m.follow)
+	m.lineup.Shuns = func(s run.Status) bool { return s.WritesTags }
 	m.rows.list.OnMove = m.putBack
 	m.captions = captions{engine: client.New(""), latest: map[string]caption{}}
 	m.objects = objects{engine: client.New(""), find: client.FindDetector, detector: &detector{name: client.DefaultDetector}}

@@ -86,7 +86,9 @@ func (m *Model) follow() {
 			return
 		}
 		fmt.Fprintln(&states, member.Dir, member.Status.State)
-		runs = append(runs, member.Run)
+		if !member.Status.WritesTags { // its references are tags
+			runs = append(runs, member.Run)
+		}
 	}
 	r := &m.rows
 	if states.String() == r.runs {

@@ -42,6 +42,9 @@ func (m *Model) speakers() (speakers []*lineup.Member) {
 func (m *Model) textRows(c *screen.Canvas) int {
 	const roomy = 28 // enough to typeset them large
 	texts := 2 + len(m.speakers())
+	if m.rowTags() != nil {
+		texts++
+	}
 	if c.H < roomy {
 		return texts + 3
 	}
@@ -58,8 +61,11 @@ func (m *Model) texts(theme *themes.Theme, region *photo.Region) (texts passage.
 	if i, ok := m.rows.current(); ok && m.own == "" {
 		sentence = m.rows.selection.Sentence(i)
 		add("", screen.Span{Text: "source", Style: theme.Muted}, passage.Spans(theme, sentence.Source, theme.Match))
+		if sentence.ObjectTags != nil {
+			add("", screen.Span{Text: "tags", Style: theme.Muted}, m.tagSpans(theme))
+		}
 		for _, reference := range sentence.References {
-			if !m.moved.Empty() { // its colours are about captions of the row's own box
+			if !m.moved.Empty() || m.retagged() { // its colours are about the row's own box and tags
 				reference.Pieces = []analysis.Piece{{Text: reference.Text}}
 			}
 			add("", screen.Span{Text: "ref", Style: theme.Muted}, passage.Spans(theme, reference, theme.Match))
@@ -77,11 +83,13 @@ func (m *Model) texts(theme *themes.Theme, region *photo.Region) (texts passage.
 		}
 		live := member.Status.Captions && member.HasModel && region != nil
 		if live && m.mode == framing {
-			m.caption(member, *region) // loads the model and the photo before the first move
+			m.caption(member, question{region: *region}) // loads the model and the photo before the first move
 		}
 		switch {
 		case live && (!m.moved.Empty() || written.Text.Text == ""):
-			add("", name, m.liveCaption(theme, member, *region, written.Text.Text))
+			add("", name, m.live(theme, member, question{region: *region}, written.Text.Text, func(text string) []screen.Span { return []screen.Span{{Text: text}} }))
+		case readsTags(member) && m.retagged():
+			add("", name, m.retranslation(theme, member, sentence.Source.Text, written.Text.Text))
 		case member.Status.Captions && written.Text.Text == "":
 			add("", name, nil)
 		case written.ChrF == nil:
@@ -93,15 +101,15 @@ func (m *Model) texts(theme *themes.Theme, region *photo.Region) (texts passage.
 	return texts
 }
 
-// liveCaption keeps the last caption in place until the next has come, so that a moving box does not make it blink.
-func (m *Model) liveCaption(theme *themes.Theme, member *lineup.Member, region photo.Region, written string) []screen.Span {
-	switch latest, fresh := m.caption(member, region); {
+// live keeps the last answer in place until the next has come, so that a moving box or typing does not make it blink.
+func (m *Model) live(theme *themes.Theme, member *lineup.Member, q question, written string, style func(string) []screen.Span) []screen.Span {
+	switch latest, fresh := m.caption(member, q); {
 	case !fresh && m.captions.busy && m.captions.waited >= slowTicks:
 		return screen.Plain(theme.Warning, fmt.Sprintf("waiting for the engine, %ds", m.captions.waited))
 	case latest.err != nil:
 		return screen.Plain(theme.Bad, latest.err.Error())
 	case latest.text != "":
-		return []screen.Span{{Text: latest.text}}
+		return style(latest.text)
 	case fresh:
 		return screen.Plain(theme.Muted, "(the model wrote nothing)")
 	}
@@ -129,6 +137,10 @@ func (m *Model) note() string {
 	speakers := m.speakers()
 	captioned := slices.ContainsFunc(speakers, func(member *lineup.Member) bool { return member.Status.Captions && member.HasModel })
 	switch others := len(m.lineup.Members) - len(speakers); {
+	case m.typedTags != nil:
+		return "Press u to put the tags back."
+	case m.own != "" && !captioned && slices.ContainsFunc(m.lineup.Members, readsTags):
+		return "Press i to translate a sentence with this picture's objects as its tags."
 	case !captioned && (m.own != "" || !m.moved.Empty()):
 		return "Only a captioner reads the box. Press r to choose one, or train the caption recipe."
 	case others > 0 && m.own == "":

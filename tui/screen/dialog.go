@@ -28,9 +28,18 @@ func (h *Host) Ask(title, initial string, done func(text string)) {
 
 // Search opens the / prompt on the present query. changed is called at every edit, and with "" on esc.
 func (h *Host) Search(query string, changed func(query string)) {
-	d := &Dialog{title: "/", input: &Input{OnChange: changed}}
-	d.input.SetText(query)
-	d.keys = []Key{h.closing("keep", func() {}, "enter"), h.closing("clear", func() { changed("") }, "esc")}
+	h.edit("/", query, changed, h.closing("clear", func() { changed("") }, "esc"))
+}
+
+// Edit asks for a line of text that takes effect as it is typed. changed is called at every edit, and undo on esc.
+func (h *Host) Edit(title, initial string, changed func(text string), undo func()) {
+	h.edit(title, initial, changed, h.closing("undo", undo, "esc"))
+}
+
+func (h *Host) edit(title, initial string, changed func(text string), escape Key) {
+	d := &Dialog{title: title, input: &Input{OnChange: changed}}
+	d.input.SetText(initial)
+	d.keys = []Key{h.closing("keep", func() {}, "enter"), escape}
 	h.Dialog = d
 }
 

@@ -73,10 +73,11 @@ type OpenRuns struct{ Run string }
 // OpenCurves overlays these run folders' curves.
 type OpenCurves struct{ Runs []string }
 
-// OpenTranslate makes these run folders answer. Text and Direction ("en-hi") are optional.
+// OpenTranslate makes these run folders answer. Text, its object Tags and Direction ("en-hi") are optional.
 type OpenTranslate struct {
 	Runs            []string
 	Direction, Text string
+	Tags            []string
 }
 
 // OpenTable shows the table of the experiment in that folder.

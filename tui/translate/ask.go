@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"anuvad/experiments/corpus"
 	"anuvad/experiments/messages"
 	"anuvad/tui/screen"
 )
@@ -37,10 +38,13 @@ type asker struct {
 // question is what the screen now wants to know from a translator on a topic, if anything.
 func (m *Model) question(t *translator, about topic) (question, bool) {
 	direction, known := t.directionFor(m.chosenDirection())
-	if !known || !t.HasModel {
+	if !known || !t.HasModel || t.Status.WritesTags {
 		return question{}, false
 	}
 	q := question{direction: direction, text: m.text, beam: m.beam}
+	if t.Status.ReadsTags && m.text != "" {
+		q.tags = m.tags
+	}
 	if t.Status.Best != nil {
 		q.checkpoint = t.Status.Best.Step
 	}
@@ -91,6 +95,9 @@ func (m *Model) send(t *translator, about topic, q question) {
 	request := messages.Request{
 		Run: t.Dir, From: q.direction.From, To: q.direction.To, Lines: []string{q.text},
 		Beam: q.beam, Prefix: q.prefix, Explain: about != alternatives, Alternatives: q.alternatives,
+	}
+	if t.Status.ReadsTags {
+		request.Tags = [][]string{corpus.SplitTags(q.tags)}
 	}
 	screen.Load(m.host, func() ([]messages.Translation, error) {
 		ctx, cancel := context.WithTimeout(m.ctx, patience)

@@ -62,10 +62,10 @@ func (m *Model) panels(c *screen.Canvas) []panel {
 	}
 	if sentences := m.recallable(); len(sentences) > 0 {
 		title := "History"
-		if len(sentences) > len(m.history.sentences) {
+		if len(sentences) > len(m.history.entries) {
 			title = "History, then dev sentences to try"
 		}
-		if len(m.history.sentences) == 0 {
+		if len(m.history.entries) == 0 {
 			title = "Dev sentences to try"
 		}
 		panels = append(panels, panel{title, min(len(sentences), historyRows), func(c *screen.Canvas) { m.drawHistory(c, sentences) }})
@@ -73,14 +73,14 @@ func (m *Model) panels(c *screen.Canvas) []panel {
 	return panels
 }
 
-func (m *Model) drawHistory(c *screen.Canvas, sentences []string) {
+func (m *Model) drawHistory(c *screen.Canvas, sentences []entry) {
 	first := max(m.history.depth-c.H, 0)
 	for y, sentence := range sentences[first:min(first+c.H, len(sentences))] {
 		style := c.Theme.Muted
-		if sentence == m.text {
+		if sentence.text == m.text {
 			style = c.Theme.Text
 		}
-		c.Sentence(y, screen.Sentence{Spans: screen.Plain(style, sentence), MaxLines: 1})
+		c.Sentence(y, screen.Sentence{Spans: screen.Plain(style, sentence.text), MaxLines: 1})
 		c.Row(y).OnClick(func(int, int) { m.recall(sentence) })
 	}
 }

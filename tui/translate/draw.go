@@ -27,7 +27,11 @@ const (
 // Draw draws the input, an answer from each model, and the details of the one in focus.
 func (m *Model) Draw(c *screen.Canvas) {
 	if len(m.translators) == 0 && len(m.lineup.Members)+len(m.host.Runs) > 0 {
-		c.Notice("No run here translates", "A captioner reads photos, not sentences: press 6 to try one on Regions.", "Choose or start a run that translates on the Runs screen.")
+		why := "A captioner reads photos, not sentences: press 6 to try one on Regions."
+		if len(m.lineup.Members) == 0 && m.host.Runs[0].Status.WritesTags {
+			why = m.host.Runs[0].Name + " writes object tags, not translations."
+		}
+		c.Notice("No run here translates", why, "Choose or start a run that translates on the Runs screen.")
 		return
 	}
 	if m.lineup.DrawEmpty(c, "A run translates here as soon as it has a checkpoint, even while it trains.") {
@@ -63,15 +67,20 @@ func (m *Model) drawQuestion(c *screen.Canvas) int {
 	}
 
 	box := c.Row(1).Fill(c.Theme.Bar)
-	box.OnClick(func(int, int) { m.mode = typing })
+	box.OnClick(func(int, int) { m.typeSentence() })
 	box.Set(0, 0, c.Theme.Accent, '›')
 	m.input.Placeholder = "type or paste " + indic.Name(from)
-	m.input.Draw(box.Sub(indent, 0, c.W, 1), m.mode == typing)
+	m.input.Draw(box.Sub(indent, 0, c.W, 1), m.mode == typing && !m.editingTags())
+	y := 2
+	if m.tagReader() != nil {
+		m.drawTags(c.Below(y))
+		y++
+	}
 	source := screen.Sentence{Spans: m.source(c.Theme), LabelWidth: indent, MaxLines: 3, Selected: true}
 	if m.mode == typing && m.input.Text() != "" && c.SentenceHeight(source) == 1 {
-		return 3 // the input says it all
+		return y + 1 // the input says it all
 	}
-	return 2 + c.Sentence(2, source)
+	return y + c.Sentence(y, source)
 }
 
 // source is the sentence that was answered, lit by the attention of the word in focus.
@@ -163,6 +172,9 @@ func (m *Model) drawName(c *screen.Canvas, i int) {
 			facts = append(facts, "epoch "+chart.Short(t.Status.Best.Epoch), fmt.Sprintf("dev BLEU %.1f", bleu))
 		}
 	}
+	if !t.Status.ReadsTags && m.tagReader() != nil {
+		facts = append(facts, "reads no tags")
+	}
 	if t.Status.State == run.Running {
 		facts = append(facts, "still training")
 	}
@@ -193,7 +205,7 @@ func (m *Model) answerRows(c *screen.Canvas, i int, large bool) []screen.Sentenc
 		OnClick: func(span int) { m.browse(i, span/2) },
 		Spans: wordSpans(shown.Words, func(word int) themes.Style {
 			switch {
-			case m.slow() && shown.text != m.text:
+			case m.slow() && (shown.text != m.text || t.Status.ReadsTags && shown.tags != m.tags):
 				return theme.Muted
 			case inFocus && m.mode != typing && word == m.wordInFocus():
 				return theme.Cursor
@@ -220,6 +232,8 @@ func (m *Model) whySilent(t *translator) string {
 	switch status := t.Status; {
 	case status.State == "":
 		return "…"
+	case status.WritesTags:
+		return "It writes object tags, not translations, so it cannot answer here."
 	case !t.HasModel && status.State.Active():
 		return "No checkpoint yet. It will answer after its first validation."
 	case !t.HasModel:

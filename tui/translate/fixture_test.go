@@ -92,10 +92,14 @@ func create(t *testing.T, name string, sets ...string) run.Run {
 // train gives a run a checkpoint with that BLEU, and a dev sentence.
 func train(t *testing.T, r run.Run, epoch int, bleu float64) run.Run {
 	job := runtest.Claim(t, r)
+	sample := run.Sample{Direction: "en-hi", Source: "a bus"}
+	if job.Resolved.Model.ReadsObjectTags() {
+		sample.Tags = []string{"bus", "road"}
+	}
 	runtest.Check(t, os.WriteFile(r.BestPath(), nil, 0o666))
 	runtest.Check(t, job.Log(run.Event{
 		Kind: run.EpochEvent, Step: 10 * epoch, Epoch: float64(epoch), Best: true, Scores: &run.Scores{DevBLEU: bleu},
-		Samples: []run.Sample{{Direction: "en-hi", Source: "a bus"}},
+		Samples: []run.Sample{sample},
 	}))
 	runtest.Check(t, job.Finish(run.Stopped, ""))
 	return r

@@ -19,24 +19,22 @@ func (m *Model) Keys() []screen.Key {
 	var keys []screen.Key
 	switch m.mode {
 	case typing:
-		keys = []screen.Key{
-			screen.Hint("words", func() { m.browse(m.answers.Cursor, m.word) }, "down", "esc"),
-			screen.Hint("history", func() { m.stepHistory(1) }, "up", "ctrl+p"),
-			screen.Bind("forward in history", func() { m.stepHistory(-1) }, "ctrl+n"),
-			screen.Bind("next sentence", m.finish, "enter"),
-		}
+		keys = m.typingKeys()
 	case browsing:
 		keys = []screen.Key{
 			screen.Hint("word", func() { m.moveWord(1) }, "right", "l"),
 			screen.Bind("previous word", func() { m.moveWord(-1) }, "left", "h"),
 			screen.Hint("alternatives", m.choose, "enter", "space"),
-			screen.Hint("type", func() { m.mode = typing }, "i", "a"),
+			screen.Hint("type", m.typeSentence, "i", "a"),
 			{Keys: []string{"u"}, Help: "undo forcing", Hint: m.focus().prefix != nil, Do: m.release},
 			screen.Bind("force a word of your own", m.forceTyped, "f"),
 			screen.Bind("next model", func() { m.answers.Move(1) }, "down", "j"),
 			screen.Bind("previous model, or type", m.up, "up", "k"),
 			screen.Bind("search history", m.searchHistory, "/"),
 			screen.Bind("beam", m.pickBeam, "b"),
+		}
+		if m.tagReader() != nil {
+			keys = append(keys, screen.Hint("tags", m.typeTags, "t"))
 		}
 	case choosing:
 		keys = append([]screen.Key{
@@ -52,9 +50,24 @@ func (m *Model) Keys() []screen.Key {
 	)
 }
 
+// typingKeys lead down from the sentence to the words, by way of the tags if a model reads any.
+func (m *Model) typingKeys() []screen.Key {
+	toWords := func() { m.browse(m.answers.Cursor, m.word) }
+	down := []screen.Key{screen.Hint("words", toWords, "down", "esc")}
+	if m.editingTags() {
+		return append(down, screen.Hint("sentence", m.typeSentence, "up", "enter"))
+	} else if m.tagReader() != nil {
+		down = []screen.Key{screen.Hint("tags", m.typeTags, "down"), screen.Hint("words", toWords, "esc")}
+	}
+	return append(down,
+		screen.Hint("history", func() { m.stepHistory(1) }, "up", "ctrl+p"),
+		screen.Bind("forward in history", func() { m.stepHistory(-1) }, "ctrl+n"),
+		screen.Bind("next sentence", m.finish, "enter"))
+}
+
 // finish keeps the sentence, and clears the input for the next while its answers stay. After a failure it asks again.
 func (m *Model) finish() {
-	m.history.add(m.text)
+	m.history.add(entry{m.text, m.tags})
 	if m.forgetFailures() {
 		m.ask()
 	} else {
@@ -63,14 +76,14 @@ func (m *Model) finish() {
 }
 
 func (m *Model) browse(translator, word int) {
-	m.history.add(m.text)
+	m.history.add(entry{m.text, m.tags})
 	m.mode, m.answers.Cursor, m.word, m.focusChosen = browsing, translator, word, true
 	m.ask()
 }
 
 func (m *Model) up() {
 	if m.answers.Cursor == 0 {
-		m.mode = typing
+		m.typeTags() // which lie between, if there are any
 	}
 	m.answers.Move(-1)
 }

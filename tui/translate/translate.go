@@ -33,6 +33,9 @@ type Model struct {
 
 	input     screen.Input
 	text      string // what the models are asked; it outlasts the input, which enter clears
+	tagInput  screen.Input
+	tags      string // as the models that read tags are given them
+	onTags    bool   // which input is typed in
 	direction string // as the user chose it, or ""
 	beam      int    // 0 leaves it to each run
 	history   history
@@ -53,11 +56,15 @@ func New(host *screen.Host) *Model {
 	m.engine = client.New("")
 	m.ctx, m.cancel = context.WithCancel(context.Background())
 	m.lineup = lineup.New(host, m.follow)
-	m.lineup.Shuns = func(s run.Status) bool { return s.Captions }
+	m.lineup.Shuns = func(s run.Status) bool { return s.Captions || s.WritesTags }
 	m.input.OnChange = func(text string) {
 		m.history.stopRecalling()
 		m.setText(text)
 	}
+	m.tagInput = screen.Input{Placeholder: "none; type the photo's objects, as in person,dog", OnChange: func(text string) {
+		m.setTags(text)
+		m.ask()
+	}}
 	m.answers = screen.List{Quiet: true, OnMove: func() {
 		m.focusChosen = true
 		m.follow()
@@ -77,6 +84,9 @@ func (m *Model) Focus() *screen.Input {
 	if m.mode != typing || len(m.translators) == 0 {
 		return nil
 	}
+	if m.editingTags() {
+		return &m.tagInput
+	}
 	return &m.input
 }
 
@@ -86,11 +96,11 @@ func (m *Model) Update(event screen.Event) {
 	case screen.OpenTranslate:
 		m.direction = cmp.Or(event.Direction, m.direction)
 		m.lineup.Set(event.Runs)
-		if event.Text != "" {
-			m.recall(event.Text)
+		if event.Text != "" || event.Tags != nil {
+			m.recall(entry{event.Text, strings.Join(event.Tags, ",")})
 		}
 	case screen.Shown:
-		m.mode = typing
+		m.typeSentence()
 		m.forgetFailures()
 	case screen.Tick:
 		// Passing through the screen should not start an engine; staying for a tick should.
@@ -121,7 +131,7 @@ func (m *Model) follow() {
 	chosen := m.chosenDirection()
 	if len(m.translators) > few {
 		able := slices.DeleteFunc(slices.Clone(m.translators), func(t *translator) bool {
-			return !t.HasModel || !slices.Contains(t.Status.Directions, chosen)
+			return !t.HasModel || t.Status.WritesTags || !slices.Contains(t.Status.Directions, chosen)
 		})
 		slices.SortStableFunc(able, func(a, b *translator) int { return cmp.Compare(b.devBLEU(chosen), a.devBLEU(chosen)) })
 		if m.translators = m.translators[:1]; len(able) > 0 {
@@ -133,7 +143,7 @@ func (m *Model) follow() {
 	}
 	m.answers.SetLength(len(m.translators))
 	if len(m.translators) > 0 {
-		m.focus().loadExamples(m.host)
+		m.exampleSource().loadExamples(m.host)
 	}
 	m.ask()
 }
@@ -177,8 +187,10 @@ func (m *Model) releaseAll() {
 	}
 }
 
-// recall puts a sentence in the input, as if typed.
-func (m *Model) recall(text string) {
-	m.input.SetText(text)
-	m.setText(text)
+// recall puts a sentence and its tags in the inputs, as if typed.
+func (m *Model) recall(e entry) {
+	m.input.SetText(e.text)
+	m.tagInput.SetText(e.tags)
+	m.setTags(e.tags)
+	m.setText(e.text)
 }

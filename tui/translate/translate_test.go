@@ -210,3 +210,36 @@ func TestALongSourceScrollsAndKeepsItsWordsLegible(t *testing.T) {
 	d.Type(strings.Repeat("yellow umbrella ", 10))
 	d.Expect("yellow umbre…", "›\n")
 }
+
+func TestTagsGoOnlyToTheModelsThatReadThem(t *testing.T) {
+	seer, blind := trained(t, "seer", "model.object_tags=input"), trained(t, "blind")
+	d, _, engine := open(t, blind, seer)
+	d.Type("a##bus")
+	d.Press("down")
+	before := len(engine.requests)
+	d.Type("red, traffic light,")
+	d.Expect("tags  red, traffic light,", "reads no tags")
+	last := engine.requests[len(engine.requests)-1]
+	if last.Lines[0] != "a##bus" || !slices.Equal(last.Tags[0], []string{"red", "traffic light"}) {
+		t.Errorf("it asked for %q with %q", last.Lines, last.Tags)
+	}
+	for i, request := range engine.requests {
+		if request.Run == blind.Dir && (request.Tags != nil || i >= before) {
+			t.Errorf("the tags were put to a model that reads none: %+v", request)
+		}
+	}
+
+	d.Press("up", "enter", "up", "up")
+	d.Expect("› a bus", "tags  bus,road")
+	d.Press("ctrl+n")
+	d.Expect("› a##bus", "tags  red,traffic light")
+}
+
+func TestARunThatWritesTagsIsNotAsked(t *testing.T) {
+	d, _, engine := open(t, trained(t, "guesser", "model.object_tags=output"))
+	d.Type("a bus")
+	d.Expect("writes object tags, not translations")
+	if len(engine.requests) > 0 {
+		t.Errorf("it was asked %+v", engine.requests)
+	}
+}

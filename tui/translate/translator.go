@@ -25,7 +25,7 @@ const (
 // question is all that an answer depends on.
 type question struct {
 	direction          corpus.Direction
-	text, prefix       string
+	text, tags, prefix string
 	beam, alternatives int
 	checkpoint         int // the step of the best one
 }
