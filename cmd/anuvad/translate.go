@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"anuvad/experiments/client"
+	"anuvad/experiments/corpus"
 	"anuvad/experiments/messages"
 	"anuvad/experiments/printable"
 	"anuvad/experiments/run"
@@ -18,10 +19,14 @@ func translateCommand() *cobra.Command {
 		Long: "Translate standard input with a run's best checkpoint: a line out for each line in, in order, blanks kept.\n" +
 			"For an experiment, the run that is best on dev in the direction answers.",
 		Example: `  anuvad translate vg-paper
-  anuvad translate vg-tag-setups --from en --to ml --beam 5 < test.en > test.ml`,
+  anuvad translate vg-tag-setups --from en --to ml --beam 5 < test.en > test.ml
+  anuvad translate vg-tags --tags person,dog`,
 		Args: oneArgument("name a run or an experiment, and give the text on standard input"),
 	}
 	flags := addSentenceFlags(cmd)
+	tags := cmd.Flags().String("tags", "", "Object tags for every line, between commas, for a run that reads them")
+	tagged := cmd.Flags().Bool("tagged", false, "Each line is sentence##tag,tag, as in Silo NLP's files")
+	cmd.MarkFlagsMutuallyExclusive("tags", "tagged")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		engine, model, err := flags.open(cmd, args[0])
@@ -29,6 +34,12 @@ func translateCommand() *cobra.Command {
 			return err
 		}
 		defer engine.Close()
+		if model.Tags.Inline = *tagged; cmd.Flags().Changed("tags") {
+			model.Tags.Fixed = append([]string{}, corpus.SplitTags(*tags)...)
+		}
+		if !model.Tags.Given() && model.Run.Status().ReadsTags {
+			notef(cmd, "%s reads object tags, and is given none: add --tags person,dog, or --tagged for sentence##tags lines.", model.Run.Name)
+		}
 		typed, shown := isTerminal(cmd.InOrStdin()), isTerminal(cmd.OutOrStdout())
 		if typed {
 			notef(cmd, "Type a line for %s to translate %s. Ctrl-D ends.", model.Run.Name, model.Direction)

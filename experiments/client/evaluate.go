@@ -26,7 +26,7 @@ type Evaluation struct {
 	Uncaptioned []corpus.Problem // rows with no usable photo or box, whose output is blank
 }
 
-// Evaluate translates the data at path and keeps it in the run as a new split, with its references if it has any. An
+// Evaluate translates the data at path and keeps it in the run as a new split, with any references and controls. An
 // empty name takes a free one after the file. No split is ever replaced. progress is told how many lines are done.
 func (c *Client) Evaluate(ctx context.Context, m Model, path, name string, progress func(done, all int)) (Evaluation, error) {
 	var e Evaluation
@@ -67,27 +67,36 @@ func (c *Client) Evaluate(ctx context.Context, m Model, path, name string, progr
 		e.References = set.References()
 	}
 
-	checkpoint := m.Run.Status().Best
-	for chunk := range slices.Chunk(e.Source, chunkLines) {
-		done := len(e.Output)
-		progress(done, len(e.Source))
-		var translations []messages.Translation
-		if captions {
-			translations, err = c.Caption(ctx, m, e.Regions[done:][:len(chunk)])
-		} else {
-			translations, err = c.translateChunk(ctx, m, chunk, func(i int) string { return fmt.Sprintf("%s, line %d", path, set.Rows[done+i].Line) })
-		}
-		if err != nil {
+	work := passes{client: c, model: m, path: path, rows: set.Rows, sources: e.Source, progress: progress, all: len(e.Source)}
+	if captions {
+		work.regions = e.Regions
+	}
+	if resolved.Model.ReadsObjectTags() {
+		if e.Tags, err = m.Tags.of(set, path); err != nil {
 			return e, err
 		}
-		for i, translation := range translations {
-			if translation.Error != "" {
-				e.Uncaptioned = append(e.Uncaptioned, corpus.Problem{File: path, Line: set.Rows[done+i].Line, Detail: translation.Error})
-			}
-			e.Output = append(e.Output, translation.Text)
-			if translation.Unfinished {
-				e.Unfinished++
-			}
+		if e.Untagged() < len(e.Source) {
+			work.all *= 1 + len(run.ControlNames)
+		}
+	}
+
+	checkpoint := m.Run.Status().Best
+	translations, err := work.translate(ctx, e.Tags)
+	if err != nil {
+		return e, err
+	}
+	e.Output = textsOf(translations)
+	for i, translation := range translations {
+		if translation.Error != "" {
+			e.Uncaptioned = append(e.Uncaptioned, corpus.Problem{File: path, Line: set.Rows[i].Line, Detail: translation.Error})
+		}
+		if translation.Unfinished {
+			e.Unfinished++
+		}
+	}
+	if e.Tags != nil {
+		if err := e.addControls(ctx, &work); err != nil {
+			return e, err
 		}
 	}
 	if !reflect.DeepEqual(checkpoint, m.Run.Status().Best) {
@@ -105,6 +114,47 @@ func (c *Client) Evaluate(ctx context.Context, m Model, path, name string, progr
 		}
 	}
 	return e, m.Run.WriteSplit(e.Name, m.Direction, e.Split)
+}
+
+// passes translates the same rows once, or once more for each control.
+type passes struct {
+	client  *Client
+	model   Model
+	path    string
+	rows    []corpus.Row
+	sources []string
+	regions []photo.Region // for a captioner
+
+	progress  func(done, all int)
+	done, all int
+}
+
+func (p *passes) translate(ctx context.Context, tags [][]string) (all []messages.Translation, err error) {
+	for chunk := range slices.Chunk(p.sources, chunkLines) {
+		p.progress(p.done, p.all)
+		first := len(all)
+		var translations []messages.Translation
+		if p.regions != nil {
+			translations, err = p.client.Caption(ctx, p.model, p.regions[first:][:len(chunk)])
+		} else {
+			own := tags[min(first, len(tags)):min(first+len(chunk), len(tags))] // there may be none
+			translations, err = p.client.translateChunk(ctx, p.model, chunk, own, func(i int) string {
+				return fmt.Sprintf("%s, line %d", p.path, p.rows[first+i].Line)
+			})
+		}
+		if err != nil {
+			return nil, err
+		}
+		all, p.done = append(all, translations...), p.done+len(chunk)
+	}
+	return all, nil
+}
+
+func textsOf(translations []messages.Translation) (texts []string) {
+	for _, translation := range translations {
+		texts = append(texts, translation.Text)
+	}
+	return texts
 }
 
 // photoFolders is where a source's photos are looked for: beside it, then where the run's own are.
@@ -136,5 +186,6 @@ func splitName(source corpus.Source, beam int) string {
 }
 
 func sameSplit(a, b run.Split) bool {
-	return slices.Equal(a.Source, b.Source) && slices.Equal(a.Output, b.Output) && slices.EqualFunc(a.References, b.References, slices.Equal)
+	return slices.Equal(a.Source, b.Source) && slices.Equal(a.Output, b.Output) && slices.EqualFunc(a.References, b.References, slices.Equal) &&
+		sameTags(a.Tags, b.Tags)
 }

@@ -27,10 +27,13 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// fakeAnswer translates into capitals, but for the lines that are orders to misbehave.
+// fakeAnswer translates into capitals and adds any tags, but for the lines that are orders to misbehave.
 func fakeAnswer(request messages.Request) (response messages.Response) {
 	for i, line := range request.Lines {
 		text := strings.ToUpper(line)
+		if request.Tags != nil {
+			text = strings.Join(append([]string{text}, request.Tags[i]...), " ")
+		}
 		switch line {
 		case "die":
 			fmt.Fprintln(os.Stderr, "out of memory"+strings.Repeat("\nstack frame", 1000))
@@ -62,8 +65,8 @@ func fakeClient(t *testing.T) *Client {
 	return c
 }
 
-func fakeModel(t *testing.T) Model {
-	r := runtest.Create(t, t.TempDir(), "model", "scenes").Runs[0].Run
+func fakeModel(t *testing.T, sets ...string) Model {
+	r := runtest.Create(t, t.TempDir(), "model", "scenes", sets...).Runs[0].Run
 	runtest.Check(t, os.WriteFile(r.BestPath(), nil, 0o666))
 	return Model{Run: r, Direction: corpus.Direction{From: "en", To: "hi"}}
 }

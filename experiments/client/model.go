@@ -23,14 +23,19 @@ type Model struct {
 	Direction corpus.Direction
 	Beam      int // 0: the run's own
 	Batch     int // 0: the engine's choice
+	Tags      TagSource
 }
 
 func (m Model) check() error {
-	switch {
+	switch status := m.Run.Status(); {
 	case m.Beam < 0 || m.Batch < 0:
 		return errors.New("--beam and --batch must be 1 or more")
+	case status.WritesTags:
+		return fmt.Errorf("%s writes object tags, not translations: name a run that translates", m.Run.Name)
+	case m.Tags.Given() && !status.ReadsTags:
+		return fmt.Errorf("%s reads no object tags: leave them out, or name a run that does, such as one of vg-tags", m.Run.Name)
 	case !m.Run.HasModel():
-		return fmt.Errorf("%s has no checkpoint to translate with: it saves one at its first validation, and is now %s", m.Run.Name, m.Run.Status().State)
+		return fmt.Errorf("%s has no checkpoint to translate with: it saves one at its first validation, and is now %s", m.Run.Name, status.State)
 	}
 	return nil
 }
@@ -50,9 +55,9 @@ func (c *Client) Caption(ctx context.Context, m Model, regions []photo.Region) (
 }
 
 // translateChunk names the line that the engine refuses, by the place that where gives for an index of lines.
-func (c *Client) translateChunk(ctx context.Context, m Model, lines []string, where func(int) string) ([]messages.Translation, error) {
+func (c *Client) translateChunk(ctx context.Context, m Model, lines []string, tags [][]string, where func(int) string) ([]messages.Translation, error) {
 	request := m.request()
-	request.Lines = lines
+	request.Lines, request.Tags = lines, tags
 	translations, err := c.Translate(ctx, request)
 	if refusal, ok := errors.AsType[*Refusal](err); ok && refusal.Line >= 1 && refusal.Line <= len(lines) {
 		err = fmt.Errorf("%s: %w", where(refusal.Line-1), err)

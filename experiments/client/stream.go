@@ -33,7 +33,7 @@ func (c *Client) Stream(ctx context.Context, m Model, in io.Reader, name string,
 	}()
 
 	// A blank line loads the model while the first real one is being typed.
-	if _, err := c.translateChunk(ctx, m, []string{""}, func(int) string { return name }); err != nil {
+	if _, err := c.translateChunk(ctx, m, []string{""}, nil, func(int) string { return name }); err != nil {
 		return err
 	}
 	for done, patient := 0, isFile(in); ; {
@@ -41,7 +41,8 @@ func (c *Client) Stream(ctx context.Context, m Model, in io.Reader, name string,
 		if len(chunk) == 0 {
 			return readErr
 		}
-		translations, err := c.translateChunk(ctx, m, chunk, func(i int) string { return fmt.Sprintf("%s, line %d", name, done+i+1) })
+		sentences, tags := m.Tags.divide(chunk)
+		translations, err := c.translateChunk(ctx, m, sentences, tags, func(i int) string { return fmt.Sprintf("%s, line %d", name, done+i+1) })
 		if err != nil {
 			return err
 		}
