@@ -27,6 +27,9 @@ const rareBelow = 5
 // PhotoFilter names the filter that keeps the sentences with a photo.
 const PhotoFilter = "photo"
 
+// TagsFilter names the filter that keeps the sentences whose output the object tags changed.
+const TagsFilter = "tags"
+
 // Filters lists every filter.
 var Filters = []Filter{
 	{"differ", "", "the two outputs are not the same", func(s *Selection, _ string) (test, error) {
@@ -57,7 +60,7 @@ var Filters = []Filter{
 	{PhotoFilter, "", "the sentence's photo was found", func(s *Selection, _ string) (test, error) {
 		return func(i int) bool { return s.Region(i).Path != "" }, nil
 	}},
-	{"tags", "", "the object tags changed an output", func(s *Selection, _ string) (test, error) {
+	{TagsFilter, "", "the object tags changed an output", func(s *Selection, _ string) (test, error) {
 		return s.changedByTags()
 	}},
 	{"ngram", "words", "the reference has these words in a row", func(s *Selection, value string) (test, error) {

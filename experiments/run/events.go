@@ -45,11 +45,10 @@ type Scores struct {
 
 // Sample is a dev sentence as the model then translated it.
 type Sample struct {
-	Direction string   `json:"direction"`
-	Source    string   `json:"source"`
-	Tags      []string `json:"tags,omitempty"` // for a model that reads them
-	Reference string   `json:"reference"`
-	Output    string   `json:"output"`
+	Direction string `json:"direction"`
+	Source    string `json:"source"`
+	Reference string `json:"reference"`
+	Output    string `json:"output"`
 }
 
 // Event is one line of events.jsonl.

@@ -17,9 +17,6 @@ func (m *Model) inputKeys() []screen.Key {
 		keys = append(keys, screen.Bind("take a system away", m.remove, "-"), screen.Bind("read the files again", m.reload, "r"))
 	}
 	if c := m.comparison; c != nil {
-		if len(c.Controlled()) > 0 {
-			keys = append(keys, screen.Hint("controls", m.toggleControls, "t"))
-		}
 		if len(c.Directions) > 1 {
 			keys = append(keys, screen.Hint("direction", func() {
 				m.pick("Direction", c.Directions, c.Direction, func(r *analysis.Request, direction string) { r.Direction = direction })
@@ -34,16 +31,19 @@ func (m *Model) inputKeys() []screen.Key {
 	return keys
 }
 
-// toggleControls sets a run against its own controls, or else leaves that run alone again.
+// toggleControls sets a run against its own controls, on the sentences that its tags changed, or else leaves that run alone again.
 func (m *Model) toggleControls() {
 	c := m.comparison
 	show := func(choice int) {
 		dir := c.Systems[c.Controlled()[choice]].Path
-		systems := analysis.WithControls(dir)
-		if slices.Equal(systems, m.request.Systems) {
-			systems = []string{dir}
+		systems, query := analysis.WithControls(dir), analysis.Query{Filters: []string{analysis.TagsFilter}}
+		if c.Scored() {
+			query.Sort = "gain"
 		}
-		m.change(func(r *analysis.Request) { r.Systems, r.Names = systems, nil })
+		if slices.Equal(systems, m.request.Systems) {
+			systems, query = []string{dir}, analysis.Query{}
+		}
+		m.changeAndSelect(query, func(r *analysis.Request) { r.Systems, r.Names = systems, nil })
 	}
 	var choices []string
 	for _, s := range c.Controlled() {
@@ -74,7 +74,9 @@ func (m *Model) here() start {
 func (m *Model) reload() { m.open(m.request, m.here(), nil) }
 
 // change opens an edited request. One that cannot be opened is a message, over the comparison that was there before.
-func (m *Model) change(edit func(*analysis.Request)) {
+func (m *Model) change(edit func(*analysis.Request)) { m.changeAndSelect(analysis.Query{}, edit) }
+
+func (m *Model) changeAndSelect(query analysis.Query, edit func(*analysis.Request)) {
 	before, was := m.request, m.here()
 	request := before
 	request.Systems, request.Names, request.Training = slices.Clone(before.Systems), slices.Clone(before.Names), slices.Clone(before.Training)
@@ -82,8 +84,8 @@ func (m *Model) change(edit func(*analysis.Request)) {
 		request.Direction = m.comparison.Direction // a file that is added has no say in it
 	}
 	edit(&request)
-	var from start
-	if len(request.Systems) == len(before.Systems) {
+	from := start{query: query}
+	if slices.Equal(request.Systems, before.Systems) {
 		from.baseline, from.system = was.baseline, was.system
 	}
 	m.following = false

@@ -95,6 +95,9 @@ func (m *Model) sentenceKeys() []screen.Key {
 	if m.comparison.Scored() {
 		keys = append(keys, screen.Hint("summaries", m.openSummaries, "s"))
 	}
+	if len(m.comparison.Controlled()) > 0 {
+		keys = append(keys, screen.Hint("controls", m.toggleControls, "t"))
+	}
 	keys = append(keys,
 		screen.Hint("search", m.search, "/"),
 		screen.Hint("filter", m.pickFilter, "f"),

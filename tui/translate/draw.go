@@ -89,7 +89,8 @@ func (m *Model) source(theme *themes.Theme) []screen.Span {
 	if m.mode == typing || len(shown.Words) == 0 {
 		return screen.Plain(theme.Muted, m.text)
 	}
-	return wordSpans(shown.SourceWords, func(i int) themes.Style { return theme.Heat(weight(shown.Words[m.wordInFocus()], i)) })
+	spans := wordSpans(shown.SourceWords, func(i int) themes.Style { return theme.Heat(weight(shown.Words[m.wordInFocus()], i)) })
+	return setTagsApart(theme, spans, shown.tags)
 }
 
 func weight(word messages.Word, source int) float64 {

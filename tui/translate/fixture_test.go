@@ -51,6 +51,9 @@ func (g *glossary) Translate(_ context.Context, request messages.Request) ([]mes
 		t.SourceWords = append(t.SourceWords, messages.Word{Text: word, Pieces: slices.DeleteFunc([]string{"▁" + word[:1], word[1:]}, func(p string) bool { return p == "" })})
 		t.Words = append(t.Words, messages.Word{Text: text, Pieces: []string{"▁" + text}, Confidence: 0.9 / float64(i+1), Attention: attention})
 	}
+	for _, tag := range slices.Concat(request.Tags...) {
+		t.SourceWords = append(t.SourceWords, messages.Word{Text: tag})
+	}
 	t.Text = strings.Join(output, " ")
 	for i := range max(request.Beam, 1) {
 		t.NBest = append(t.NBest, messages.Candidate{Text: t.Text + strings.Repeat(" है", i), Probability: 0.4 / float64(i+1)})
@@ -92,14 +95,10 @@ func create(t *testing.T, name string, sets ...string) run.Run {
 // train gives a run a checkpoint with that BLEU, and a dev sentence.
 func train(t *testing.T, r run.Run, epoch int, bleu float64) run.Run {
 	job := runtest.Claim(t, r)
-	sample := run.Sample{Direction: "en-hi", Source: "a bus"}
-	if job.Resolved.Model.ReadsObjectTags() {
-		sample.Tags = []string{"bus", "road"}
-	}
 	runtest.Check(t, os.WriteFile(r.BestPath(), nil, 0o666))
 	runtest.Check(t, job.Log(run.Event{
 		Kind: run.EpochEvent, Step: 10 * epoch, Epoch: float64(epoch), Best: true, Scores: &run.Scores{DevBLEU: bleu},
-		Samples: []run.Sample{sample},
+		Samples: []run.Sample{{Direction: "en-hi", Source: "a bus", Reference: "एक बस"}},
 	}))
 	runtest.Check(t, job.Finish(run.Stopped, ""))
 	return r

@@ -3,7 +3,6 @@ package translate
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
 // entry is a sentence with the object tags that go with it, between commas.
@@ -35,9 +34,8 @@ func (m *Model) recallable() []entry {
 	entries, from := slices.Clone(m.history.entries), m.exampleSource()
 	direction, _ := from.directionFor(m.chosenDirection())
 	for _, example := range from.examples {
-		e := entry{example.Source, strings.Join(example.Tags, ",")}
-		if example.Direction == direction.String() && !slices.Contains(entries, e) {
-			entries = append(entries, e)
+		if example.direction == direction.String() && !slices.Contains(entries, example.entry) {
+			entries = append(entries, example.entry)
 		}
 	}
 	return entries

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"anuvad/experiments/corpus"
+	"anuvad/themes"
 	"anuvad/tui/screen"
 )
 
@@ -30,6 +31,21 @@ func (m *Model) setTags(text string) {
 		m.tags = tags
 		m.releaseAll()
 	}
+}
+
+// setTagsApart puts separators among a source's wordSpans, of which the last are the tags that the model read.
+func setTagsApart(theme *themes.Theme, spans []screen.Span, tags string) []screen.Span {
+	gap := len(spans) - 2
+	for i, tag := range slices.Backward(corpus.FirstTags(corpus.SplitTags(tags))) {
+		if gap < 0 || spans[gap+1].Text != tag {
+			break
+		}
+		if spans[gap] = (screen.Span{Text: ", ", Style: theme.Muted}); i == 0 {
+			spans[gap].Text = " " + corpus.TagSeparator + " "
+		}
+		gap -= 2
+	}
+	return spans
 }
 
 // drawTags draws their input on the canvas's first row.

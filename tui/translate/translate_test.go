@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/exp/golden"
 	"pgregory.net/rapid"
 
+	"anuvad/experiments/corpus"
 	"anuvad/experiments/run"
 	"anuvad/experiments/run/runtest"
 	"anuvad/tui/screen"
@@ -213,6 +214,10 @@ func TestALongSourceScrollsAndKeepsItsWordsLegible(t *testing.T) {
 
 func TestTagsGoOnlyToTheModelsThatReadThem(t *testing.T) {
 	seer, blind := trained(t, "seer", "model.object_tags=input"), trained(t, "blind")
+	sources := []string{"a bus", "a bus"}
+	runtest.Check(t, seer.WriteSplit(corpus.Dev, corpus.Direction{From: "en", To: "hi"}, run.Split{
+		Source: sources, Output: sources, References: [][]string{{"बस", "एक बस"}}, Tags: [][]string{{"van"}, {"bus", "road"}},
+	}))
 	d, _, engine := open(t, blind, seer)
 	d.Type("a##bus")
 	d.Press("down")
@@ -233,6 +238,8 @@ func TestTagsGoOnlyToTheModelsThatReadThem(t *testing.T) {
 	d.Expect("› a bus", "tags  bus,road")
 	d.Press("ctrl+n")
 	d.Expect("› a##bus", "tags  red,traffic light")
+	d.Press("esc", "j")
+	d.Expect("a##bus ## red, traffic light")
 }
 
 func TestARunThatWritesTagsIsNotAsked(t *testing.T) {

@@ -6,9 +6,7 @@ import (
 
 	"anuvad/experiments/corpus"
 	"anuvad/experiments/messages"
-	"anuvad/experiments/run"
 	"anuvad/tui/lineup"
-	"anuvad/tui/screen"
 )
 
 // topic is a kind of question that the screen asks of a model.
@@ -42,7 +40,7 @@ type translator struct {
 	answers [topicCount]answer
 	prefix  []string // the words that the user has forced
 
-	examples      []run.Sample
+	examples      []example
 	examplesAsked bool
 }
 
@@ -89,24 +87,3 @@ func (t *translator) wordsBefore(i int) []string {
 
 // forcedWords counts the words of an answer that were the user's choice, or came before it.
 func (a *answer) forcedWords() int { return len(strings.Fields(a.prefix)) }
-
-// loadExamples takes sentences to try from the run's first validation.
-func (t *translator) loadExamples(host *screen.Host) {
-	if t.examplesAsked || t.Status.Best == nil {
-		return
-	}
-	t.examplesAsked = true
-	events := t.Events()
-	host.Go(func() func() {
-		for {
-			batch, err := events.Next()
-			if len(batch.Epochs) > 0 {
-				samples := batch.Epochs[0].Samples
-				return func() { t.examples = samples }
-			}
-			if err != nil || !batch.More {
-				return nil // the screen does without
-			}
-		}
-	})
-}
