@@ -279,3 +279,16 @@ func TestOneKeySetsARunAgainstItsControlsAndBack(t *testing.T) {
 	d.Expect("A seer ")
 	d.Reject("shuffled", "misled")
 }
+
+func TestARowWithNoPhotoLinesUpWithThoseThatHaveOne(t *testing.T) {
+	dir, hindi := t.TempDir(), corpus.Direction{From: "en", To: "hi"}
+	r := analysistest.Run(t, dir, "eye", nil, "data.languages=hi")
+	split, err := r.ReadSplit(corpus.Dev, hindi)
+	runtest.Check(t, err)
+	split.Regions, err = r.ReadRegions(corpus.Dev, hindi)
+	runtest.Check(t, err)
+	split.Regions[0].Image, split.Regions[0].Path = "lost", ""
+	runtest.Check(t, r.WriteSplit(corpus.Dev, hindi, split))
+	indent := strings.Repeat(" ", 11)
+	drive(t, dir, screen.OpenCompare{Systems: []string{r.Dir}, Sort: "line"}).Expect("▌"+indent+"#1 ", " "+indent+"#2 ")
+}
