@@ -24,7 +24,7 @@ func dataCommand() *cobra.Command {
 func dataCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check PATH",
-		Short: "Report counts, lengths, scripts, spellings, duplicates, bad rows, overlap and photos",
+		Short: "Report counts, lengths, scripts, spellings, duplicates, bad rows, overlap, photos and tags",
 		Long: `Read the data in a folder or file as training would, and report what is in it.
 Nothing is changed. The exit status is 1 only if some of it cannot be read.`,
 		Example: `  anuvad data check hindi-visual-genome
@@ -36,9 +36,10 @@ Nothing is changed. The exit status is 1 only if some of it cannot be read.`,
 	asJSON := jsonFlag(cmd)
 	all := cmd.Flags().Bool("all", false, fmt.Sprintf("List every bad row, not just the first %d of each set", shownProblems))
 	images := imagesFlag(cmd)
+	tags := cmd.Flags().StringArray("tags", nil, "Tag file of the corpus's photos; may be repeated (default object-tags.tsv beside it or a level up)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		line := statusLine{cmd: cmd}
-		report, err := audit.Check(args[0], *images, func(what string) { line.show("reading " + what) })
+		report, err := audit.Check(args[0], *images, *tags, func(what string) { line.show("reading " + what) })
 		line.show("")
 		switch {
 		case err != nil:

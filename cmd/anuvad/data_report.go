@@ -34,7 +34,7 @@ func printAudit(cmd *cobra.Command, report audit.Report, allProblems bool) error
 		{"Letters with mixed spellings", spellingRows(report.Spellings), "none"},
 		{"Rows that overlap the training data", overlapRows(sets), "this needs both training data and another split"},
 	}
-	sections = append(sections, photoSections(sets)...)
+	sections = slices.Concat(sections, photoSections(sets), tagSections(sets))
 	sections = append(sections, auditSection{"Bad rows", problemRows(sets, allProblems), "none"})
 	out := cmd.OutOrStdout()
 	for i, section := range sections {

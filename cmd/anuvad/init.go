@@ -15,7 +15,7 @@ import (
 func initCommand() *cobra.Command {
 	long := "Write a commented recipe to edit. It never replaces a file. The built-in recipes:\n"
 	for _, name := range recipe.Names() {
-		long += fmt.Sprintf("\n%-14s %s", name, recipe.Describe(name))
+		long += fmt.Sprintf("\n%-21s %s", name, recipe.Describe(name))
 	}
 	cmd := &cobra.Command{
 		Use:   "init [RECIPE]",

@@ -55,6 +55,9 @@ func trainCommand() *cobra.Command {
 				return err
 			}
 		}
+		if err := fetchDetectors(cmd, plan); err != nil {
+			return err
+		}
 		if *watch {
 			return trainAndWatch(cmd, *name, plan, job)
 		}
@@ -107,13 +110,17 @@ func printPlan(cmd *cobra.Command, plan recipe.Plan) error {
 		if len(planned.Directions) <= 3 {
 			directions = strings.Trim(fmt.Sprint(planned.Directions), "[]")
 		}
+		after := strings.TrimSpace(planned.Parent + " " + strings.Join(planned.Helpers(), " "))
 		rows = append(rows, []string{
-			name, strings.TrimPrefix(planned.Parent, "../"), directions, strconv.Itoa(planned.TrainPairs),
+			name, strings.ReplaceAll(after, "../", ""), directions, strconv.Itoa(planned.TrainPairs),
 			strconv.Itoa(planned.DevPairs), strconv.Itoa(planned.StepsPerEpoch()), strconv.Itoa(planned.Train.Threads),
 		})
 	}
 	if err := printColumns(cmd, rows); err != nil {
 		return err
+	}
+	for _, note := range dataNotes(plan) {
+		notef(cmd, "%s", note)
 	}
 	notef(cmd, "%s", strings.TrimSpace(fmt.Sprintf("%s for %s. %s", counted(len(plan.Runs), "run"), counted(plan.Cells(), "score"), plan.Notice())))
 	return nil

@@ -16,13 +16,14 @@ import (
 // A trainingCorpus is text that some of the systems were trained on.
 type trainingCorpus struct {
 	name        string
-	systems     []int // the runs that had it; nil if it was named in the request
+	synthetic   string // the parts of its rows that a model wrote
+	systems     []int  // the runs that had it; nil if it was named in the request
 	targetsOnly bool
 	each        func(visit func(corpus.Row) error) error
 }
 
 func parallelCorpus(source corpus.Source, direction corpus.Direction) trainingCorpus {
-	return trainingCorpus{name: source.Corpus, each: func(visit func(corpus.Row) error) error {
+	return trainingCorpus{name: source.Corpus, synthetic: source.Synthetic, each: func(visit func(corpus.Row) error) error {
 		if err := source.Verify(); err != nil {
 			return err
 		}
@@ -50,7 +51,7 @@ func runCorpora(in *inputs) (corpora []trainingCorpus, err error) {
 				continue
 			}
 			for _, source := range resolved.Split(corpus.Train, in.direction) {
-				identity := fmt.Sprint(source.Corpus, source.Checksum, source.HoldOut)
+				identity := fmt.Sprint(source.Corpus, source.Checksum, source.HoldOut, source.Synthetic, source.TranslatedBy)
 				at, known := places[identity]
 				if !known {
 					at, places[identity] = len(corpora), len(corpora)
@@ -84,7 +85,7 @@ func (c *Comparison) namedCorpora(path string, wanted corpus.Direction) (corpora
 	var directions []string
 	for _, source := range sources {
 		for _, direction := range []corpus.Direction{source.Direction(), source.Direction().Reverse()} {
-			if source.HasReferences() && c.fits(direction, wanted) {
+			if source.HasReferences() && source.Serves(direction) && c.fits(direction, wanted) {
 				source.Split = corpus.Train // so that a bad row is passed over, as training does
 				corpora, directions = append(corpora, parallelCorpus(source, direction)), append(directions, direction.String())
 			}

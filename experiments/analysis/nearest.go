@@ -20,12 +20,16 @@ type Neighbour struct {
 	Similarity float64  `json:"similarity"` // chrF of the sources or, without them, of target and reference
 	Source     Text     `json:"source,omitzero"`
 	Target     Text     `json:"target"`
-	OnlyFor    []string `json:"only_for,omitempty"` // the runs that trained on it, if some did not
+	OnlyFor    []string `json:"only_for,omitempty"`  // the runs that trained on it, if some did not
+	Synthetic  string   `json:"synthetic,omitempty"` // the parts of the row that a model wrote
 }
 
 // Origin says where the pair is, as in "vg line 12, 3 copies".
 func (n Neighbour) Origin() string {
 	origin := fmt.Sprintf("%s line %d", n.Corpus, n.Line)
+	if n.Synthetic != "" {
+		origin += ", synthetic " + n.Synthetic
+	}
 	if n.Copies > 1 {
 		origin += fmt.Sprintf(", %d copies", n.Copies)
 	}
@@ -67,7 +71,7 @@ func (c *Comparison) Nearest(i, count int) ([]Neighbour, error) {
 	for k, pair := range pairs {
 		from := t.corpora[pair.corpus]
 		neighbours[k] = Neighbour{
-			Corpus: from.name, Line: pair.line, Copies: copies[k], Similarity: alike.Sentence(k),
+			Corpus: from.name, Synthetic: from.synthetic, Line: pair.line, Copies: copies[k], Similarity: alike.Sentence(k),
 			Target: c.paint(pair.target, targetLooks), OnlyFor: c.onlyFor(from),
 		}
 		if !from.targetsOnly {

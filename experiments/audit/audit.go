@@ -2,6 +2,7 @@
 package audit
 
 import (
+	"fmt"
 	"runtime"
 	"slices"
 
@@ -36,6 +37,8 @@ type Set struct {
 	Overlap *Overlap `json:"overlap,omitempty"`
 	// Photos is nil for rows without regions.
 	Photos *Photos `json:"photos,omitempty"`
+	// Tags is nil for rows without object tags.
+	Tags *Tags `json:"tags,omitempty"`
 
 	held    []fingerprint   // of each row, if this is not training data
 	regions []region        // of each row, if rows have them
@@ -44,9 +47,9 @@ type Set struct {
 }
 
 // Check reads every source that corpus.Discover would find at path. It holds eight bytes for each training row of
-// text. Photos are looked for in the images folders, if any are given. progress is told what is being read, from
-// several goroutines.
-func Check(path string, images []string, progress func(string)) (Report, error) {
+// text. Photos are looked for in the images folders, if any are given, and their tags likewise in the tag files.
+// progress is told what is being read, from several goroutines.
+func Check(path string, images, tags []string, progress func(string)) (Report, error) {
 	sources, passedOver, err := corpus.Survey(path)
 	if err != nil {
 		return Report{}, err
@@ -57,12 +60,20 @@ func Check(path string, images []string, progress func(string)) (Report, error) 
 		if source.HasRegions() {
 			source.Images = images
 		}
+		if source.NamesPhotos() {
+			if source.TagFiles = tags; !source.HasTags() {
+				source.TagFiles = source.NearbyTags()
+			}
+		}
 		set := &Set{Source: source}
 		if report.Sets = append(report.Sets, set); source.Split == corpus.Train {
 			train = append(train, set)
 		} else {
 			held = append(held, set)
 		}
+	}
+	if len(tags) > 0 && !slices.ContainsFunc(sources, corpus.Source.NamesPhotos) {
+		return report, fmt.Errorf("the rows in %s have no image ids to find their tags by: leave out --tags, or check a Visual Genome", path)
 	}
 	// The small splits go first, so that training data can stream past their fingerprints.
 	readAll(held, nil, progress)
@@ -96,12 +107,18 @@ func (s *Set) read(wanted map[uint64]bool) error {
 	}
 	s.Problems, s.shared = []corpus.Problem{}, map[uint64]bool{}
 	d := s.Source.Direction()
+	if s.Source.HasTags() {
+		s.Tags = &Tags{}
+	}
 	var pairs []uint64
 	err := s.Source.Each(d, func(row corpus.Row) error {
 		s.Sides[0].add(row.Source, row.Line)
 		s.Sides[1].add(row.Target, row.Line)
 		if s.Source.HasRegions() {
 			s.regions = append(s.regions, region{line: row.Line, bad: row.Line == s.lastBad, Region: row.Region(nil)})
+		}
+		if s.Tags != nil {
+			s.Tags.add(row.Tags, row.Source+" "+row.Target)
 		}
 		row.Source, row.Target = indic.Unify(row.Source), indic.Unify(row.Target)
 		f := fingerprintOf(row, d)
@@ -119,6 +136,10 @@ func (s *Set) read(wanted map[uint64]bool) error {
 	s.Rows, s.Duplicates = len(pairs), len(pairs)-len(slices.Compact(pairs))
 	for _, side := range s.Sides {
 		side.finish(s.Rows)
+	}
+	if s.Tags != nil && err == nil {
+		s.Tags.finish()
+		s.Tags.Coverage, err = s.Source.TagCoverage()
 	}
 	return err
 }

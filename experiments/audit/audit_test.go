@@ -15,7 +15,7 @@ import (
 
 func check(t *testing.T, path string, images ...string) (Report, map[string]*Set) {
 	t.Helper()
-	report, err := Check(path, images, func(string) {})
+	report, err := Check(path, images, nil, func(string) {})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -39,7 +39,7 @@ func TestPhotosAndBoxesAreCheckedByRow(t *testing.T) {
 
 	report, _ = check(t, root+"/vg")
 	expect(t, "without photos", *report.Sets[0].Photos, Photos{Missing: 7, MissingLines: []int{1, 2, 3, 4, 5}, EmptyBoxes: 1})
-	if _, err := Check(root+"/vg", []string{root + "/absent"}, func(string) {}); err == nil {
+	if _, err := Check(root+"/vg", []string{root + "/absent"}, nil, func(string) {}); err == nil {
 		t.Error("a folder that is not there was accepted")
 	}
 }

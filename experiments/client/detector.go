@@ -7,12 +7,14 @@ import (
 	"path/filepath"
 	"slices"
 
+	"anuvad/experiments/corpus"
 	"anuvad/experiments/hub"
 	"anuvad/experiments/messages"
+	"anuvad/experiments/recipe"
 )
 
 // DefaultDetector is the one that downloads by name.
-const DefaultDetector = "facebook/detr-resnet-50"
+const DefaultDetector = recipe.DefaultDetector
 
 // Each detector's default confidence: what its authors' own demonstrations use.
 const (
@@ -21,7 +23,7 @@ const (
 )
 
 // MostTags is how many objects a photo keeps by default, as in the 2022 paper.
-const MostTags = 10
+const MostTags = corpus.MostTags
 
 // FindDetector returns a request, as yet without photos, for a DETR by name or folder, or for a Detectron2 checkpoint.
 func FindDetector(ctx context.Context, name string, options hub.Options) (messages.Detect, error) {

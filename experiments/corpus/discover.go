@@ -70,6 +70,9 @@ func newSurvey(path string, expected []string) (*survey, error) {
 		s.root = filepath.Dir(path)
 		err = s.file(path)
 	}
+	for i, source := range s.sources {
+		s.sources[i] = source.withOwnTags()
+	}
 	rank := func(s Source) int { return slices.Index([]string{Challenge, Test, Dev, Train}, s.Split) }
 	slices.SortStableFunc(s.sources, func(a, b Source) int {
 		return cmp.Or(slices.Compare(a.Languages, b.Languages), rank(b)-rank(a), cmp.Compare(a.Corpus, b.Corpus))

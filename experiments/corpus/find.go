@@ -58,7 +58,7 @@ func (s *survey) withoutReferences(path string, d Direction) (Source, error) {
 	if source.Split == Train {
 		source.Split = Test
 	}
-	return source, nil
+	return source.withOwnTags(), nil
 }
 
 func listed(prefix string, sources []Source, name func(Source) string) string {

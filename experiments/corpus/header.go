@@ -13,11 +13,13 @@ import (
 // A role is what a column holds: a language's code, one of these, or "" for something that is not read.
 // The brackets keep them apart from any code.
 const (
-	sourceRole = "(source)"
-	targetRole = "(target)"
-	imageRole  = "(image)"
-	serialRole = "(serial)"
-	splitRole  = "(split)"
+	sourceRole    = "(source)"
+	targetRole    = "(target)"
+	imageRole     = "(image)"
+	serialRole    = "(serial)"
+	splitRole     = "(split)"
+	tagsRole      = "(tags)"
+	syntheticRole = "(synthetic)"
 )
 
 var boxRoles = [...]string{"(x)", "(y)", "(width)", "(height)"}
@@ -28,7 +30,9 @@ var columnNames = map[string]string{
 	"image": imageRole, "imageid": imageRole, "imageidx": imageRole, "img": imageRole, "imgid": imageRole,
 	"x": boxRoles[0], "y": boxRoles[1], "width": boxRoles[2], "w": boxRoles[2], "height": boxRoles[3], "h": boxRoles[3],
 	"split": splitRole, "set": splitRole, "subset": splitRole, "partition": splitRole,
-	"index": serialRole, "id": serialRole, "no": serialRole, // far more often than Indonesian or Norwegian
+	"tags": tagsRole, "objtags": tagsRole, "objecttags": tagsRole, "objects": tagsRole,
+	"synthetic": syntheticRole,
+	"index":     serialRole, "id": serialRole, "no": serialRole, // far more often than Indonesian or Norwegian
 }
 
 // words splits a file or column name into its runs of letters, in lower case.
@@ -74,7 +78,7 @@ func roleOf(cell string, expected []string) string {
 }
 
 func holdsText(role string) bool {
-	return role != "" && role != imageRole && role != serialRole && role != splitRole && !slices.Contains(boxRoles[:], role)
+	return role == sourceRole || role == targetRole || role != "" && role[0] != '('
 }
 
 // headerRoles returns the role of each cell if the record is a header: it names text, and at least one thing more.

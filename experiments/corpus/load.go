@@ -115,6 +115,13 @@ func (s Source) Each(d Direction, visit func(Row) error, report func(Problem)) e
 			return forward(row)
 		}
 	}
+	if s.MadeInRun() {
+		kept, err := s.kept()
+		if err != nil {
+			return err
+		}
+		return kept.read(visit, report)
+	}
 	if s.HoldOut != nil {
 		return s.eachHeld(visit, report)
 	}
@@ -126,6 +133,7 @@ type reader struct {
 	Source
 	visit         func(Row) error
 	report        func(Problem)
+	tags          map[string][]string // by image id
 	kept, skipped int
 	firstSkipped  Problem
 	notEnglish    int  // kept rows whose English side is in an Indic script
@@ -133,8 +141,12 @@ type reader struct {
 }
 
 func (s Source) read(visit func(Row) error, report func(Problem)) error {
-	r := &reader{Source: s, visit: visit, report: report}
-	readers := map[Format]func() error{Lines: r.readLines, Table: r.readTable, VisualGenome: r.readTable, Generated: r.readScenes}
+	tags, err := s.photoTags()
+	if err != nil {
+		return err
+	}
+	r := &reader{Source: s, visit: visit, report: report, tags: tags}
+	readers := map[Format]func() error{Lines: r.readLines, Table: r.readTable, VisualGenome: r.readTable, Monolingual: r.readMonolingual, Generated: r.readScenes}
 	switch err := readers[s.Format](); {
 	case err != nil:
 		return err
@@ -179,6 +191,13 @@ func (r *reader) readScenes() error {
 // accept passes a row on, unless it is training data with a side that would teach the wrong thing. Latin text on the
 // Indic side is no fault: names and signs are often left as they are.
 func (r *reader) accept(row Row) error {
+	if r.OwnTags == tagsInSentence {
+		text := r.englishOf(&row)
+		*text, row.Tags, _ = cutTags(*text)
+	}
+	if len(r.tags) > 0 {
+		row.Tags = r.tags[TagKey(row.Image)]
+	}
 	texts := [2]string{row.Source, row.Target}
 	for side, language := range r.Languages {
 		p, unusable := Problem{File: r.Files[min(side, len(r.Files)-1)], Line: row.Line}, true

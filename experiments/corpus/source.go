@@ -30,6 +30,7 @@ const (
 	Lines        Format = "lines"         // line-aligned files, one for each language
 	Table        Format = "table"         // one TSV or CSV file, with a column for each language
 	VisualGenome Format = "visual-genome" // a table whose rows also have an image and a box
+	Monolingual  Format = "monolingual"   // one file in the second language, which a run translates into the first
 	Generated    Format = "scenes"        // the built-in scenes, which have no files
 )
 
@@ -54,6 +55,21 @@ type Source struct {
 	Seed int64 `toml:"seed,omitzero" json:"seed,omitempty"`
 	// Checksum is what Sum gave when a run was created.
 	Checksum string `toml:"checksum,omitempty" json:"checksum,omitempty"`
+
+	// OwnTags says where the files themselves hold object tags, if they do. Tags that are found by image id replace
+	// those: from TagFiles, of which TagChecksum is the TagSum, or from what a Detector sees in the photos.
+	OwnTags     string   `toml:"own_tags,omitempty" json:"own_tags,omitempty"`
+	TagFiles    []string `toml:"tag_files,omitempty" json:"tag_files,omitempty"`
+	TagChecksum string   `toml:"tag_checksum,omitempty" json:"tag_checksum,omitempty"`
+	Detector    string   `toml:"detector,omitempty" json:"detector,omitempty"`
+
+	// Synthetic names the parts of each row that a model wrote, like "tags" or "en and tags". It must be said wherever
+	// rows show. TranslatedBy and TaggedBy are the runs that write them, if the files do not hold them yet.
+	Synthetic    string `toml:"synthetic,omitempty" json:"synthetic,omitempty"`
+	TranslatedBy string `toml:"translated_by,omitempty" json:"translated_by,omitempty"`
+	TaggedBy     string `toml:"tagged_by,omitempty" json:"tagged_by,omitempty"`
+	// Home is the folder of the run that keeps those rows and a detector's tags.
+	Home string `toml:"-" json:"-"`
 }
 
 // Scenes lists every split of the built-in scenes, from English to each other language.
@@ -85,7 +101,10 @@ func Declare(corpus, split string, languages, files []string) (Source, error) {
 		}
 		s.Format = t.format()
 	}
-	return s, s.Validate()
+	if err := s.Validate(); err != nil {
+		return s, err
+	}
+	return s.withOwnTags(), nil
 }
 
 // Direction is the source's languages in their own order. To is empty if it has no references.
@@ -95,9 +114,12 @@ func (s Source) Direction() Direction {
 	return Direction{codes[0], codes[1]}
 }
 
-// Serves reports whether the source can be read in a direction.
+// Serves reports whether the source can be read in a direction. A model's translations are never what is learnt.
 func (s Source) Serves(d Direction) bool {
 	own := s.Direction()
+	if slices.Contains(strings.Fields(s.Synthetic), d.To) {
+		return false
+	}
 	return d == own || s.HasReferences() && d == own.Reverse() || !s.HasReferences() && d.From == own.From
 }
 
@@ -107,9 +129,13 @@ func (s Source) HasReferences() bool { return len(s.Languages) > 1 }
 // Generated reports whether the source is the built-in scenes, which must be said wherever its scores show.
 func (s Source) Generated() bool { return s.Format == Generated }
 
-// String names the source, like "vg dev en-hi".
+// String names the source, like "vg dev en-hi" or "news train en-hi (synthetic tags)".
 func (s Source) String() string {
-	return fmt.Sprintf("%s %s %s", s.Corpus, s.Split, strings.Join(s.Languages, "-"))
+	name := fmt.Sprintf("%s %s %s", s.Corpus, s.Split, strings.Join(s.Languages, "-"))
+	if s.Synthetic != "" {
+		name += " (synthetic " + s.Synthetic + ")"
+	}
+	return name
 }
 
 func (s Source) paths() []string { return slices.Concat(s.Files, s.References) }
@@ -146,7 +172,7 @@ func (s Source) validate() error {
 		if len(s.Files) != len(s.Languages) {
 			return fmt.Errorf("it has %d files for %d languages; give one table, or one file for each language", len(s.Files), len(s.Languages))
 		}
-	case Table, VisualGenome:
+	case Table, VisualGenome, Monolingual:
 		if len(s.Files) != 1 {
 			return fmt.Errorf("it has %d files, but a table is one file", len(s.Files))
 		}

@@ -24,6 +24,7 @@ func (r *reader) readTable() error {
 	imageColumn, hasBox := slices.Index(t.roles, imageRole), !slices.Contains(boxColumns[:], -1)
 	needed := max(slices.Max(columns), slices.Max(boxColumns[:]), imageColumn) + 1
 	texts, splitColumn := make([]string, len(columns)), slices.Index(t.roles, splitRole)
+	tagsColumn := slices.Index(t.roles, tagsRole)
 
 	return t.eachRecord(t.path, t.firstLine, func(rec record) error {
 		if len(rec.cells) < needed || rec.filled() > len(t.roles) {
@@ -48,6 +49,12 @@ func (r *reader) readTable() error {
 		row := newRow(rec.line, texts)
 		if imageColumn >= 0 {
 			row.Image = imageID(rec.cells[imageColumn])
+		}
+		if tagsColumn >= 0 && tagsColumn < len(rec.cells) {
+			row.Tags = FirstTags(SplitTags(unquote(rec.cells[tagsColumn])))
+		}
+		if r.MadeInRun() { // its rows go by the lines that they were made from
+			row.Line, _ = wholeNumber(rec.cells[0])
 		}
 		if hasBox {
 			var fault string

@@ -9,8 +9,6 @@ import (
 	"anuvad/experiments/photo"
 )
 
-var tagColumnNames = []string{"tags", "objtags", "objecttags", "objects", "classes", "labels"}
-
 // ReadTags reads each photo's first tags, by image id. A row is an id and then its tags, or a header names those two
 // columns among others, as in Silo NLP's files.
 func ReadTags(path string) (map[string][]string, error) {
@@ -73,8 +71,7 @@ func tagLayoutOf(sample []record) tagLayout {
 		if image < 0 {
 			image = column(serialRole)
 		}
-		tags := slices.IndexFunc(r.cells, func(cell string) bool { return slices.Contains(tagColumnNames, strings.Join(words(cell), "")) })
-		if image >= 0 && tags >= 0 {
+		if tags := column(tagsRole); image >= 0 && tags >= 0 {
 			return tagLayout{r.line + 1, image, tags, r.filled()}
 		}
 	}
@@ -94,5 +91,8 @@ func (l tagLayout) read(r record, separator rune) (id string, tags []string, fau
 	if l.tags < len(cells) {
 		tags = FirstTags(SplitTags(strings.Trim(cells[l.tags], `"`)))
 	}
-	return cmp.Or(photo.ID(id), id), tags, ""
+	return TagKey(id), tags, ""
 }
+
+// TagKey is what ReadTags files an image id under: without the ending that it has if it is a photo's name.
+func TagKey(image string) string { return cmp.Or(photo.ID(image), image) }

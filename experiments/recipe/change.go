@@ -27,9 +27,12 @@ var resumable = []string{
 func (r Resolved) Amend(sets, phases []string) (Resolved, error) {
 	var general, own []string // a phase's own go last, so that they hold wherever they were given
 	for _, assignment := range sets {
-		if strings.HasPrefix(assignment, "phase.") {
+		switch table, _, _ := strings.Cut(assignment, "."); {
+		case table == "phase":
 			own = append(own, assignment)
-		} else {
+		case table == synthesiser || table == translator:
+			own = append(own, "phase."+assignment)
+		case table == "data" || !r.Labels.Helper || len(phases) == 1: // in an experiment, a helper has settings of its own
 			general = append(general, assignment)
 		}
 	}
@@ -61,10 +64,22 @@ func (r *Resolved) change(key string, value any) error {
 	case "data.images":
 		here, err := os.Getwd()
 		var moved data
-		r.Sources = slices.Clone(r.Sources)
-		return cmp.Or(err, set(&moved, "images", anchor(value, here)), setImages(r.Sources, moved.Images))
+		r.Sources, r.VocabularySources = slices.Clone(r.Sources), slices.Clone(r.VocabularySources)
+		err = cmp.Or(err, set(&moved, "images", anchor(value, here)), setImages(r.Sources, moved.Images))
+		if slices.ContainsFunc(r.VocabularySources, func(s corpus.Source) bool { return s.Detector != "" }) {
+			err = cmp.Or(err, setImages(r.VocabularySources, moved.Images))
+		}
+		return err
+	case "data.tags":
+		here, err := os.Getwd()
+		var moved data
+		return cmp.Or(err, set(&moved, "tags", anchor(value, here)), r.moveTags(moved.Tags))
 	case "region.encoder", "model.pretrained":
 		value = anchorModel(value, "")
+	}
+	if parts := strings.Split(key, "."); namesFiles(key) && parts[len(parts)-1] == "monolingual" {
+		file, err := filepath.Abs(ExpandHome(show(value)))
+		return cmp.Or(err, r.moveMonolingual(parts[2], file))
 	}
 	if _, err := locate(&cell{}, key); err != nil {
 		return err
@@ -78,7 +93,7 @@ func (r *Resolved) change(key string, value any) error {
 }
 
 func fixed(key string) error {
-	return fmt.Errorf("%s cannot change in a run that exists: train anew, or clone it with anuvad train RUN/recipe.toml --set. A resume can change %s, data.images and data.path",
+	return fmt.Errorf("%s cannot change in a run that exists: train anew, or clone it with anuvad train RUN/recipe.toml --set. A resume can change %s, data.images, data.tags and data.path",
 		key, strings.Join(resumable, ", "))
 }
 
@@ -101,6 +116,7 @@ func (r *Resolved) relocate(path string) error {
 				moved.Files, moved.References = candidate.Files, candidate.References
 				if slices.Equal(candidate.Languages, source.Languages) && !source.Generated() && moved.Verify() == nil {
 					sources[i], matched = moved, true
+					followTags(&sources[i])
 					break
 				}
 			}
@@ -130,7 +146,8 @@ func (p *planner) addClones(request Request) error {
 	if original.Parent != "" {
 		original.Parent = filepath.Join(filepath.Dir(request.Recipe), original.Parent)
 	}
-	original.SharedVocabulary, original.Labels.Matrix = "", nil
+	original.MoveHelpers(func(path string) string { return filepath.Join(filepath.Dir(request.Recipe), path) })
+	original.SharedVocabulary, original.Labels.Matrix, original.Labels.Helper = "", nil, false
 	d := document{values: map[string]any{}}
 	if err := d.override(request.Sets, ""); err != nil {
 		return err
@@ -152,6 +169,9 @@ func (p *planner) addClones(request Request) error {
 		}
 		if clone.Model.LanguageTags != original.Model.LanguageTags {
 			clone.Labels.Setup = ""
+		}
+		if clone.Model.ObjectTags != "none" && !slices.ContainsFunc(clone.Sources, corpus.Source.HasTags) {
+			return fmt.Errorf("a clone keeps its run's data, which has no object tags: train %s again with --set model.object_tags=%s", original.Recipe, clone.Model.ObjectTags)
 		}
 		if err := clone.Check(); err != nil {
 			return err

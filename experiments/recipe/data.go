@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,6 +22,8 @@ const (
 type data struct {
 	Path      string               `toml:"path"`
 	Images    []string             `toml:"images"`
+	Tags      []string             `toml:"tags"`
+	Detector  string               `toml:"detector"`
 	Languages []string             `toml:"languages"`
 	Corpora   map[string]*declared `toml:"corpora"`
 	Roles     map[string]*string   `toml:"roles"`
@@ -28,14 +32,20 @@ type data struct {
 
 // declared is a corpus that a recipe names. With no files, it gives a weight to one found at data.path.
 type declared struct {
-	Path      string               `toml:"path"`
-	Languages []string             `toml:"languages"`
-	Train     []string             `toml:"train"`
-	Dev       []string             `toml:"dev"`
-	Test      []string             `toml:"test"`
-	Challenge []string             `toml:"challenge"`
-	Splits    map[string]*[]string `toml:"splits"`
-	Weight    float64              `toml:"weight"`
+	Path        string               `toml:"path"`
+	Languages   []string             `toml:"languages"`
+	Train       []string             `toml:"train"`
+	Dev         []string             `toml:"dev"`
+	Test        []string             `toml:"test"`
+	Challenge   []string             `toml:"challenge"`
+	Splits      map[string]*[]string `toml:"splits"`
+	Weight      float64              `toml:"weight"`
+	Tags        string               `toml:"tags"` // for text that has none: synthetic or none
+	Monolingual string               `toml:"monolingual"`
+	// StandsFor is a paper's corpus. If the files' paths do not have that name, the scores are marked.
+	StandsFor string `toml:"stands_for"`
+
+	IsMonolingual bool // the key is there, even if it names no file yet
 }
 
 type holdOut struct {
@@ -51,6 +61,7 @@ type shelf struct {
 	atPath    []string // the corpora found at data.path
 	roles     map[string]*string
 	generated bool
+	standIns  []string // corpora that are not those that they stand for
 }
 
 func (d data) open(files *library) (shelf, error) {
@@ -68,24 +79,34 @@ func (d data) open(files *library) (shelf, error) {
 		if err != nil {
 			return s, fmt.Errorf("data.corpora.%s: %w", name, err)
 		}
-		s.sources = append(s.sources, sources...)
+		s.sources, s.standIns = append(s.sources, sources...), append(s.standIns, d.Corpora[name].standIn(sources)...)
 	}
-	if len(s.sources) == 0 {
-		s.sources, s.generated = corpus.Scenes(1), true
+	if !slices.ContainsFunc(s.sources, func(source corpus.Source) bool { return source.Format != corpus.Monolingual }) {
+		s.sources, s.generated = append(corpus.Scenes(1), s.sources...), true
 	}
 	for _, name := range names {
-		if err := s.weigh(name, d.Corpora[name].Weight); err != nil {
+		if c := d.Corpora[name]; s.generated && (c.IsMonolingual || c.Tags != "") && !slices.Contains(corporaOf(s.sources), name) {
+			s.sources = append(s.sources, scenesAs(name, c.IsMonolingual)...)
+		}
+		if err := s.weigh(name, d.Corpora[name]); err != nil {
 			return s, err
 		}
 	}
 	if err := cmp.Or(setImages(s.sources, d.Images), s.keepLanguages(d.Languages)); err != nil {
 		return s, err
 	}
+	if err := s.checkMonolingual(); err != nil {
+		return s, err
+	}
+	s.dropUntaggedSplits(d)
 	err := s.holdOut(d.HoldOut, files)
 	return s, err
 }
 
 func (c declared) sources(name string) ([]corpus.Source, error) {
+	if c.IsMonolingual {
+		return c.monolingualSources(name)
+	}
 	var sources []corpus.Source
 	splits := map[string]*[]string{corpus.Train: &c.Train, corpus.Dev: &c.Dev, corpus.Test: &c.Test, corpus.Challenge: &c.Challenge}
 	maps.Copy(splits, c.Splits)
@@ -120,10 +141,24 @@ func (c declared) sources(name string) ([]corpus.Source, error) {
 	return sources, nil
 }
 
-func (s *shelf) weigh(name string, weight float64) error {
-	key := "data.corpora." + name
+// standIn says that a corpus plays the one that it stands for, unless it is that one.
+func (c declared) standIn(sources []corpus.Source) []string {
+	letters := func(text string) string { return strings.ToLower(notAlphanumeric.ReplaceAllString(text, "")) }
+	if len(sources) == 0 || strings.Contains(letters(sources[0].Files[0]), letters(c.StandsFor)) {
+		return nil
+	}
+	return []string{filepath.Base(cmp.Or(c.Path, sources[0].Files[0])) + " stands in for " + c.StandsFor}
+}
+
+var notAlphanumeric = regexp.MustCompile(`[^\pL\pN/]`)
+
+func (s *shelf) weigh(name string, c *declared) error {
+	key, weight, place := "data.corpora."+name, c.Weight, "path=DIR"
+	if c.IsMonolingual {
+		place = "monolingual=FILE"
+	}
 	if have := corporaOf(s.sources); !s.generated && !slices.Contains(have, name) {
-		return fmt.Errorf("%s has no files, and the data has only %s: say where it is with --set %s.path=DIR", key, strings.Join(have, ", "), key)
+		return fmt.Errorf("%s has no files, and the data has only %s: say where it is with --set %s.%s", key, strings.Join(have, ", "), key, place)
 	}
 	for i, source := range s.sources {
 		if source.Corpus == name && source.Split == corpus.Train && weight != 0 {
@@ -172,7 +207,7 @@ func (s *shelf) holdOut(ask holdOut, files *library) error {
 	for _, pair := range s.pairs() {
 		index := func(split, name string) int {
 			return slices.IndexFunc(s.sources, func(source corpus.Source) bool {
-				return source.Split == split && source.Serves(pair) && cmp.Or(name, source.Corpus) == source.Corpus
+				return source.Split == split && source.Serves(pair) && source.Format != corpus.Monolingual && cmp.Or(name, source.Corpus) == source.Corpus
 			})
 		}
 		take := corpus.HoldOut{Seed: ask.Seed}
@@ -252,7 +287,7 @@ func (s shelf) notice() string {
 	if s.generated {
 		return "The built-in scenes are generated text: these are not the paper's scores."
 	}
-	var standIns []string
+	standIns := slices.Clone(s.standIns)
 	for _, role := range slices.Sorted(maps.Keys(s.roles)) {
 		if *s.roles[role] != role {
 			standIns = append(standIns, *s.roles[role]+" stands in for "+role)

@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -21,6 +22,14 @@ func (r Resolved) Values() []Value {
 		text := joinFilled([]string{source.Checksum[:min(len(source.Checksum), 15)], strings.Join(source.Files, " ")}, " ")
 		if len(source.Images) > 0 {
 			text += ", photos in " + strings.Join(source.Images, " ")
+		}
+		if len(source.TagFiles) > 0 {
+			text += fmt.Sprintf(", tags %.15s %s", source.TagChecksum, strings.Join(source.TagFiles, " "))
+		}
+		for _, made := range [][2]string{{"tagged", source.Detector}, {"translated", source.TranslatedBy}, {"synthetic tags", source.TaggedBy}} {
+			if made[1] != "" {
+				text += fmt.Sprintf(", %s by %s", made[0], filepath.Base(made[1]))
+			}
 		}
 		if source.Weight != 0 && source.Weight != 1 {
 			text = fmt.Sprintf("weight %v, %s", source.Weight, text)

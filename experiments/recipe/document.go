@@ -26,6 +26,8 @@ type cell struct {
 	PerDirection bool               `toml:"per_direction"`
 	Data         data               `toml:"data"`
 	Phases       map[string]*phase  `toml:"phase"`
+	Synthesiser  helper             `toml:"synthesiser"`
+	Translator   helper             `toml:"translator"`
 }
 
 type phase struct {
@@ -104,7 +106,7 @@ func (d document) put(key string, value any, dir string) error {
 	}
 	if namesFiles(key) {
 		value = anchor(value, dir)
-	} else if key == "region.encoder" || key == "model.pretrained" {
+	} else if key == "region.encoder" || key == "data.detector" || strings.HasSuffix(key, "model.pretrained") {
 		value = anchorModel(value, dir)
 	}
 	choices, err := choicesOf(key, value)
@@ -120,7 +122,7 @@ func (d document) put(key string, value any, dir string) error {
 	return nil
 }
 
-var fileKey = regexp.MustCompile(`^data\.(path|images|corpora\.[^.]+\.(path|train|dev|test|challenge|splits\.[^.]+))$`)
+var fileKey = regexp.MustCompile(`^(data\.(path|images|tags|corpora\.[^.]+\.(path|monolingual|train|dev|test|challenge|splits\.[^.]+))|(synthesiser|translator)\.run)$`)
 
 func namesFiles(key string) bool { return fileKey.MatchString(key) }
 
@@ -161,13 +163,21 @@ func (d document) cell() (cell, error) {
 			return c, err
 		}
 	}
+	for name, declared := range c.Data.Corpora {
+		_, declared.IsMonolingual = d.values["data.corpora."+name+".monolingual"]
+	}
 	return c, nil
 }
 
 // settings gives base with a phase's own changes.
 func (d document) settings(base Settings, phase string) (Settings, error) {
+	return d.settingsUnder(base, "phase."+phase+".")
+}
+
+// settingsUnder gives base with the changes whose keys have a prefix.
+func (d document) settingsUnder(base Settings, prefix string) (Settings, error) {
 	for _, setting := range base.Values() {
-		if value, ok := d.values["phase."+phase+"."+setting.Key]; ok {
+		if value, ok := d.values[prefix+setting.Key]; ok {
 			if err := set(&base, setting.Key, value); err != nil {
 				return base, err
 			}

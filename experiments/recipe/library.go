@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,6 +29,7 @@ func remember[T any](l *library, key string, read func() (T, error)) (T, error) 
 }
 
 func (l *library) rows(source corpus.Source) (int, error) {
+	source = source.Original()
 	return remember(l, identity("rows", source), func() (rows int, err error) {
 		err = source.Each(source.Direction(), func(corpus.Row) error { rows++; return nil }, func(corpus.Problem) {})
 		return rows, err
@@ -56,7 +58,10 @@ func eachSource(runs []Resolved, visit func(*corpus.Source) error) error {
 // seal records each source's checksum.
 func (l *library) seal(runs []Resolved) error {
 	return eachSource(runs, func(source *corpus.Source) (err error) {
-		source.Checksum, err = remember(l, identity("sum", source), source.Sum)
+		if source.Checksum, err = remember(l, identity("sum", source), source.Sum); err != nil {
+			return err
+		}
+		source.TagChecksum, err = remember(l, identity("tag sum", source.TagFiles), source.TagSum)
 		return err
 	})
 }
@@ -65,7 +70,7 @@ func (l *library) seal(runs []Resolved) error {
 func VerifyData(runs ...Resolved) error {
 	var files library
 	return eachSource(runs, func(source *corpus.Source) error {
-		_, err := remember(&files, identity(source), func() (struct{}, error) { return struct{}{}, source.Verify() })
+		_, err := remember(&files, identity(source), func() (struct{}, error) { return struct{}{}, cmp.Or(source.Verify(), source.VerifyTags()) })
 		if errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("%w: if the data has moved, resume with --set data.path=DIR", err)
 		}

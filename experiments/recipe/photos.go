@@ -29,7 +29,7 @@ func setImages(sources []corpus.Source, folders []string) error {
 	return nil
 }
 
-// anchorModel makes absolute the values that are folders, and leaves those that are names of pretrained models.
+// anchorModel makes absolute the values that are folders or files, and leaves those that are names of pretrained models.
 func anchorModel(value any, dir string) any {
 	if list, ok := value.([]any); ok {
 		list = slices.Clone(list)
@@ -39,7 +39,7 @@ func anchorModel(value any, dir string) any {
 		return list
 	}
 	folder, err := filepath.Abs(show(anchor(value, dir)))
-	if info, statErr := os.Stat(folder); err == nil && statErr == nil && info.IsDir() && value != "" {
+	if _, statErr := os.Stat(folder); err == nil && statErr == nil && value != "" {
 		return folder
 	}
 	return value

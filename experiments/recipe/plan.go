@@ -43,7 +43,9 @@ func (p Planned) StepsPerEpoch() int {
 func (p Plan) Cells() int {
 	cells := 0
 	for _, run := range p.Runs {
-		cells += len(run.Directions)
+		if !run.Labels.Helper {
+			cells += len(run.Directions)
+		}
 	}
 	return cells
 }
@@ -143,7 +145,12 @@ func (l *library) measure(runs []Planned) error {
 	if err := l.seal(resolved); err != nil {
 		return err
 	}
-	if err := eachSource(resolved, func(source *corpus.Source) error { _, err := l.rows(*source); return err }); err != nil {
+	if err := eachSource(resolved, func(source *corpus.Source) error {
+		if _, err := l.rows(*source); err != nil {
+			return err
+		}
+		return l.checkTags(*source)
+	}); err != nil {
 		return err
 	}
 	for i := range runs {

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"anuvad/experiments/corpus"
@@ -28,9 +29,18 @@ type draft struct {
 	fanned bool              // it is one direction of several
 }
 
+// shelf is the data as a model of that shape sees it.
+func (p *planner) shelf(d data, model Model) (shelf, error) {
+	text, err := remember(&p.files, identity("shelf", d), func() (shelf, error) { return d.open(&p.files) })
+	if err != nil || model.ObjectTags == "none" {
+		return text, err
+	}
+	return remember(&p.files, identity("tagged shelf", d), func() (shelf, error) { return text.withTags(d) })
+}
+
 // addCell adds the runs of one corner of the matrix, phase by phase.
 func (p *planner) addCell(c cell, at point) error {
-	text, err := remember(&p.files, identity("shelf", c.Data), func() (shelf, error) { return c.Data.open(&p.files) })
+	text, err := p.shelf(c.Data, c.Model)
 	if err != nil {
 		return err
 	}
@@ -64,12 +74,15 @@ func (p *planner) addCell(c cell, at point) error {
 			}
 			for learnt := range slices.Chunk(all, size) {
 				run, err := p.draft(c, at, text, name, parent, learnt)
+				if err == nil {
+					err = cmp.Or(p.addHelpers(c, at, &run), c.Data.refuseUntagged(run.Resolved))
+				}
 				if err != nil && name != "" {
 					return fmt.Errorf("phase %s: %w", name, err)
 				} else if err != nil {
 					return err
 				}
-				run.fanned = len(learnt) < len(directions)
+				run.fanned = len(learnt) < len(directions) || len(learnt) == 1 && len(run.Helpers()) > 0
 				runsOf[name] = append(runsOf[name], p.add(run))
 				if len(p.runs) > MaxRuns {
 					return errTooManyRuns
@@ -146,6 +159,12 @@ func (p *planner) finish() ([]Planned, error) {
 		if d.parent >= 0 {
 			run.Parent = "../" + runs[d.parent].Name
 		}
+		run.MoveHelpers(func(path string) string {
+			if planned, err := strconv.Atoi(path); err == nil {
+				return "../" + runs[planned].Name
+			}
+			return path
+		})
 		runs[i] = run
 	}
 	if err := p.files.measure(runs); err != nil {
@@ -159,7 +178,7 @@ func (p *planner) finish() ([]Planned, error) {
 // by side get one each, which finishes the lot sooner.
 func (p *planner) defaultThreads() int {
 	for i, run := range p.runs {
-		if run.parent != i-1 {
+		if run.parent != i-1 && !slices.Contains(run.Helpers(), strconv.Itoa(i-1)) {
 			return 1
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -49,6 +50,8 @@ type Labels struct {
 	Setup string `toml:"setup,omitempty" json:"setup,omitempty"`
 	Phase string `toml:"phase,omitempty" json:"phase,omitempty"`
 	Seed  int64  `toml:"seed" json:"seed"`
+	// Helper marks a run that only makes synthetic rows for others, and so has no place in the table.
+	Helper bool `toml:"helper,omitempty" json:"helper,omitempty"`
 	// Matrix has the value of each listed key that bears on this run, other than seed and setup.
 	Matrix map[string]string `toml:"matrix,omitempty" json:"matrix,omitempty"`
 }
@@ -76,6 +79,11 @@ func ReadResolved(path string) (Resolved, error) {
 	if err != nil {
 		return Resolved{}, fmt.Errorf("%s: %w", path, err)
 	}
+	resolved.eachSource(func(source *corpus.Source) {
+		if source.MadeInRun() || source.Detector != "" {
+			source.Home = filepath.Dir(path)
+		}
+	})
 	return resolved, nil
 }
 

@@ -41,11 +41,19 @@ func (at point) checkedCell() (cell, error) {
 		return c, err
 	}
 	for name, declared := range c.Data.Corpora {
+		if err := oneOf("data.corpora."+name+".tags", cmp.Or(declared.Tags, noTags), syntheticTags, noTags); err != nil {
+			return c, err
+		}
 		key := "data.corpora." + name + ".weight"
 		if _, given := at.values[key]; given {
 			if err := within(key, declared.Weight, 0.001, 1000); err != nil {
 				return c, err
 			}
+		}
+	}
+	for _, kind := range []string{synthesiser, translator} {
+		if _, err := at.helperSettings(kind); err != nil {
+			return c, err
 		}
 	}
 	for i, name := range at.phases {

@@ -100,8 +100,7 @@ func (g Group) children() map[string][]Entry {
 	entries, _ := List(runsDir) // those that cannot be listed cannot be protected
 	children := map[string][]Entry{}
 	for _, entry := range entries {
-		if entry.Status.Parent != "" {
-			parent := entry.path(entry.Status.Parent)
+		for _, parent := range entry.Awaited() {
 			children[parent] = append(children[parent], entry)
 		}
 	}

@@ -113,6 +113,7 @@ func (r Run) create(resolved recipe.Resolved) error {
 			return err
 		}
 	}
+	r.relateHelpers(&resolved)
 	if err := os.MkdirAll(r.Dir, 0o777); err != nil {
 		return err
 	}

@@ -149,7 +149,7 @@ func Resolve(runsDir, name, from, to string) (Run, corpus.Direction, error) {
 // Directions lists what the group's runs learn, in the plan's order.
 func (g Group) Directions() []corpus.Direction {
 	var directions []corpus.Direction
-	for _, entry := range g.Runs {
+	for _, entry := range Translators(g.Runs) {
 		for _, name := range entry.Status.Directions {
 			if direction, err := corpus.ParseDirection(name); err == nil && !slices.Contains(directions, direction) {
 				directions = append(directions, direction)
@@ -214,9 +214,9 @@ func (g Group) Leader(direction corpus.Direction) (leader Entry, top float64, fo
 	return leader, top, found
 }
 
-// Translators leaves out the runs that write tags, whose scores say nothing beside a translation's, unless all do.
+// Translators leaves out the runs that write tags or only make rows for others, unless all do.
 func Translators(runs []Entry) []Entry {
-	if kept := slices.DeleteFunc(slices.Clone(runs), func(e Entry) bool { return e.Status.WritesTags }); len(kept) > 0 {
+	if kept := slices.DeleteFunc(slices.Clone(runs), func(e Entry) bool { return e.Status.Helps() }); len(kept) > 0 {
 		return kept
 	}
 	return runs

@@ -43,6 +43,7 @@ type Status struct {
 	ReadsTags  bool          `json:"reads_tags,omitempty"`  // a photo's objects follow each sentence
 	WritesTags bool          `json:"writes_tags,omitempty"` // it guesses those objects, so its BLEU is not a translation's
 	Parent     string        `json:"parent,omitempty"`
+	Helpers    []string      `json:"helpers,omitempty"` // the runs that make its synthetic rows
 	Labels     recipe.Labels `json:"labels"`
 
 	Device    string `json:"device,omitempty"`
@@ -125,7 +126,7 @@ func (r Run) recorded() (Status, error) {
 func newStatus(resolved recipe.Resolved) Status {
 	status := Status{
 		State: New, Created: resolved.Created, Updated: resolved.Created,
-		Recipe: resolved.Recipe, Notice: resolved.Notice, Parent: resolved.Parent, Labels: resolved.Labels,
+		Recipe: resolved.Recipe, Notice: resolved.Notice, Parent: resolved.Parent, Helpers: resolved.Helpers(), Labels: resolved.Labels,
 		Captions: resolved.Model.Captions(), ReadsTags: resolved.Model.ReadsObjectTags(), WritesTags: resolved.Model.WritesObjectTags(),
 	}
 	for _, direction := range resolved.Directions {

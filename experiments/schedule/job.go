@@ -35,9 +35,11 @@ func RunJob(ctx context.Context, dir, device string) error {
 	if experiment, notFound := run.Find("", filepath.Dir(dir)); notFound == nil && !status.State.Active() {
 		unfinished := map[string]bool{r.Dir: true}
 		for _, entry := range inSlurm(experiment.Runs) {
-			if parent := parentDir(entry); unfinished[parent] {
-				unfinished[entry.Dir] = true
-				err = errors.Join(err, withdraw(entry.Run, orphaned(parent)))
+			for _, parent := range entry.Awaited() {
+				if unfinished[parent] {
+					unfinished[entry.Dir] = true
+					err = errors.Join(err, withdraw(entry.Run, orphaned(parent)))
+				}
 			}
 		}
 	}

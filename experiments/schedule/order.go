@@ -12,9 +12,10 @@ import (
 func longestChainsFirst(runs []run.Entry) []run.Entry {
 	depth, waiting := map[string]int{}, map[string]int{}
 	for _, entry := range slices.Backward(runs) {
-		parent := parentDir(entry)
-		depth[parent] = max(depth[parent], depth[entry.Dir]+1)
-		waiting[parent] += waiting[entry.Dir] + 1
+		for _, parent := range entry.Awaited() {
+			depth[parent] = max(depth[parent], depth[entry.Dir]+1)
+			waiting[parent] += waiting[entry.Dir] + 1
+		}
 	}
 	return slices.SortedStableFunc(slices.Values(runs), func(a, b run.Entry) int {
 		return cmp.Or(depth[b.Dir]-depth[a.Dir], waiting[b.Dir]-waiting[a.Dir])

@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -22,15 +23,15 @@ func TestLongestChainsComeFirstInAnyForest(t *testing.T) {
 				followers[runs[at].Dir] = max(followers[runs[at].Dir], steps)
 			}
 		}
-		order, seen := longestChainsFirst(runs), map[string]bool{"": true}
+		order, seen := longestChainsFirst(runs), map[string]bool{}
 		for i, entry := range order {
-			if !seen[parentDir(entry)] || i > 0 && followers[entry.Dir] > followers[order[i-1].Dir] {
+			if slices.ContainsFunc(entry.Awaited(), func(dir string) bool { return !seen[dir] }) || i > 0 && followers[entry.Dir] > followers[order[i-1].Dir] {
 				t.Fatalf("%s is out of place in %v", entry.Dir, names(order...))
 			}
 			seen[entry.Dir] = true
 		}
-		if len(seen) != len(runs)+1 {
-			t.Fatalf("%d of %d runs are in the order", len(seen)-1, len(runs))
+		if len(seen) != len(runs) {
+			t.Fatalf("%d of %d runs are in the order", len(seen), len(runs))
 		}
 	})
 }

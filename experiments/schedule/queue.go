@@ -101,23 +101,29 @@ func (q *queue) drain(ctx context.Context) error {
 	return nil
 }
 
-// scan returns the runs that could start now, and counts those that wait for an earlier phase.
+// scan returns the runs that could start now, and counts those that wait for another.
 func (q *queue) scan() (ready []run.Entry, blocked int) {
 	for _, entry := range q.runs {
 		if q.working[entry.Dir] || !isOurs(entry.Run.Status()) {
 			continue
 		}
-		parent, parentState := parentDir(entry), run.Finished
-		if parent != "" {
-			parentState = run.Run{Dir: parent}.Status().State
+		waits, abandoned := false, ""
+		for _, dir := range entry.Awaited() {
+			switch state := (run.Run{Dir: dir}).Status().State; {
+			case state == run.Finished:
+			case state.Active() || q.working[dir]:
+				waits = true
+			default:
+				abandoned = dir
+			}
 		}
 		switch {
-		case parentState == run.Finished:
-			ready = append(ready, entry)
-		case parentState.Active() || q.working[parent]:
+		case abandoned != "":
+			report(entry.Run, withdraw(entry.Run, orphaned(abandoned)))
+		case waits:
 			blocked++
 		default:
-			report(entry.Run, withdraw(entry.Run, orphaned(parent)))
+			ready = append(ready, entry)
 		}
 	}
 	return ready, blocked

@@ -212,3 +212,14 @@ func TestEndingTheQueueItself(t *testing.T) {
 	m.untell(hold, g.Runs...)
 	m.await(g, "finished finished")
 }
+
+func TestARunWaitsForEveryHelper(t *testing.T) {
+	m := newMachine(t, 4, 0)
+	g := m.create("helped", "mbart-tags-synthetic", "data.corpora.captions.monolingual=", "synthesiser.train.threads=1", "translator.train.threads=1")
+	m.tell(fail, g.Runs[1])
+	m.resume(g, Options{}, 3)
+	g = m.await(g, "finished failed stopped")
+	m.untell(fail, g.Runs[1])
+	m.resume(m.follow(g), Options{}, 2)
+	m.await(g, "finished finished finished")
+}

@@ -129,14 +129,6 @@ func Refresh(group run.Group) run.Group {
 	return group
 }
 
-// parentDir is the folder of the run that entry continues, or "".
-func parentDir(entry run.Entry) string {
-	if entry.Status.Parent == "" {
-		return ""
-	}
-	return filepath.Join(entry.Dir, entry.Status.Parent)
-}
-
-func orphaned(parentDir string) string {
-	return "its earlier phase, " + filepath.Base(parentDir) + ", did not finish"
+func orphaned(awaited string) string {
+	return "the run that it waits for, " + filepath.Base(awaited) + ", did not finish"
 }

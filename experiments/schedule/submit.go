@@ -57,7 +57,7 @@ func submit(ctx context.Context, group run.Group, options Options) (int, error) 
 	}
 	for _, entry := range longestChainsFirst(Refresh(group).Runs) {
 		// A job that waits for its parent's old job would wait for ever.
-		stranded := entry.Status.State == run.Queued && s.replaced[parentDir(entry)]
+		stranded := entry.Status.State == run.Queued && slices.ContainsFunc(entry.Awaited(), func(dir string) bool { return s.replaced[dir] })
 		if state := entry.Status.State; state == run.Finished || state.Active() && !stranded {
 			continue
 		}
@@ -117,16 +117,23 @@ func (s *submission) arguments(entry run.Entry) ([]string, error) {
 	args = append(args, s.options.Sbatch...)
 	args = append(args, "--parsable", "--job-name="+jobName(entry.Run), "--open-mode=append", "--output="+literalPattern(entry.LogPath()))
 
-	parent, ok, err := entry.Parent()
-	if err != nil {
-		return nil, err
-	}
-	if ok && parent.Status().State != run.Finished {
-		id, ok := s.jobs[jobName(parent)]
-		if !ok {
-			return nil, fmt.Errorf("its earlier phase, %s, is running outside Slurm: let that finish, or stop it", filepath.Base(parent.Dir))
+	var after []string
+	for _, dir := range entry.Awaited() {
+		awaited, err := run.Open(dir)
+		if err != nil {
+			return nil, err
 		}
-		args = append(args, "--dependency=afterok:"+id, "--kill-on-invalid-dep=yes")
+		if awaited.Status().State == run.Finished {
+			continue
+		}
+		id, ok := s.jobs[jobName(awaited)]
+		if !ok {
+			return nil, fmt.Errorf("the run that it waits for, %s, is not in Slurm: let that finish, or stop it and resume the experiment", filepath.Base(dir))
+		}
+		after = append(after, id)
+	}
+	if len(after) > 0 {
+		args = append(args, "--dependency=afterok:"+strings.Join(after, ":"), "--kill-on-invalid-dep=yes")
 	}
 	return append(args, s.script, s.engine, s.self, JobCommand, entry.Dir, "--device", device), nil
 }

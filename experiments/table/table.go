@@ -74,7 +74,7 @@ func (s *Scores) Build(request Request, allowed time.Duration) (*Table, error) {
 		return nil, err
 	}
 	scorer := request.Scorer.WithDefaults()
-	groups, tagWriters := withoutTagWriters(groups)
+	groups, tagWriters := withoutHelpers(groups)
 	t := layOut(groups)
 	if tagWriters != nil {
 		t.Problems = append(t.Problems, "Left out, as they write tags and not translations: "+strings.Join(tagWriters, ", "))

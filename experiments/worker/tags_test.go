@@ -108,6 +108,7 @@ func TestARunThatWritesTags(t *testing.T) {
 	if t.Log(scores); len(scores) != 1 || scores[0].F1 < scores[0].CommonestF1+20 {
 		t.Errorf("got %v", scores)
 	}
+	checkSyntheticTags(t, r)
 	ask := asker(t, r)
 	if response := ask(messages.Request{}, "a red fish"); !strings.Contains(response.Error, "does not translate") {
 		t.Errorf("got %+v", response)

@@ -72,6 +72,9 @@ func work(ctx context.Context, job *run.Job, device string) (state run.State, re
 
 // prepare checks the device and the data, and makes the files that a system is opened from.
 func prepare(ctx context.Context, job *run.Job, device string) (*system, []heldOut, error) {
+	if err := completeData(ctx, job, device); err != nil {
+		return nil, nil, err
+	}
 	settings := job.Resolved.Train
 	backend, err := tensor.Choose(device, settings.Precision, settings.Threads)
 	if err != nil {

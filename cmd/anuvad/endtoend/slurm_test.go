@@ -80,3 +80,11 @@ func TestSoakSlurmCarriesOnPastAFailedCellAndSavesWhenCancelled(t *testing.T) {
 		t.Errorf("Slurm's own words are not in the run's log: %q", log)
 	}
 }
+
+func TestSoakSlurmHoldsARunForBothItsHelpers(t *testing.T) {
+	l := newLab(t)
+	l.startCluster()
+	l.anuvad(0, append(synthetic("cluster"), "--slurm")...)
+	l.anuvad(0, synthetic("straight")...)
+	l.wantSame(l.find("straight"), l.find("cluster"))
+}
