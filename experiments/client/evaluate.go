@@ -51,6 +51,11 @@ func (c *Client) Evaluate(ctx context.Context, m Model, path, name string, progr
 	if err != nil {
 		return e, err
 	}
+	if resolved.Model.ReadsObjectTags() {
+		if source.TagFiles, err = m.Tags.filesFor(source, resolved); err != nil {
+			return e, err
+		}
+	}
 	set, err := source.Load(m.Direction)
 	if err != nil {
 		return e, err
@@ -72,10 +77,7 @@ func (c *Client) Evaluate(ctx context.Context, m Model, path, name string, progr
 		work.regions = e.Regions
 	}
 	if resolved.Model.ReadsObjectTags() {
-		if e.Tags, err = m.Tags.of(set, path); err != nil {
-			return e, err
-		}
-		if e.Untagged() < len(e.Source) {
+		if e.Tags = set.Tags(); e.Untagged() < len(e.Source) {
 			work.all *= 1 + len(run.ControlNames)
 		}
 	}

@@ -1,14 +1,14 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
 	"anuvad/experiments/corpus"
-	"anuvad/experiments/photo"
+	"anuvad/experiments/recipe"
 	"anuvad/experiments/run"
 	"anuvad/experiments/tagging"
 )
@@ -30,31 +30,36 @@ func (s TagSource) divide(lines []string) (sentences []string, tags [][]string) 
 	}
 	sentences, tags = slices.Clone(lines), slices.Repeat([][]string{s.Fixed}, len(lines))
 	for i, line := range lines {
-		if at := strings.LastIndex(line, corpus.TagSeparator); s.Inline && at >= 0 {
-			sentences[i], tags[i] = line[:at], corpus.SplitTags(line[at+len(corpus.TagSeparator):])
+		if sentence, list, found := strings.CutLast(line, corpus.TagSeparator); s.Inline && found {
+			sentences[i], tags[i] = sentence, corpus.SplitTags(list)
 		}
 	}
 	return sentences, tags
 }
 
-// of gives each row of the data at path its tags.
-func (s TagSource) of(set corpus.Set, path string) ([][]string, error) {
-	if s.File == "" {
-		return set.Tags(), nil
+// filesFor lists the tag files to join to a source: the one that was named, or else, for a Visual Genome with no tags of
+// its own, any beside it and then the run's.
+func (s TagSource) filesFor(source corpus.Source, resolved recipe.Resolved) ([]string, error) {
+	if s.File != "" {
+		source.TagFiles = []string{s.File}
+		coverage, err := source.TagCoverage()
+		if err == nil && coverage.Lacking == coverage.Photos {
+			err = fmt.Errorf("no row of %s has an image id that is in %s: tags are joined by image id, never by line", source.Files[0], s.File)
+		}
+		return source.TagFiles, err
 	}
-	byImage, err := tagging.Read(s.File)
-	if err != nil {
-		return nil, err
+	if source.HasTags() || source.Format != corpus.VisualGenome {
+		return nil, nil
 	}
-	tags, joined := make([][]string, len(set.Rows)), false
-	for i, row := range set.Rows {
-		own, found := byImage[cmp.Or(photo.ID(row.Image), row.Image)]
-		tags[i], joined = own, joined || found
+	files := source.NearbyTags()
+	for _, own := range resolved.Sources {
+		for _, path := range own.TagPaths() {
+			if _, err := os.Stat(path); err == nil && !slices.Contains(files, path) {
+				files = append(files, path)
+			}
+		}
 	}
-	if !joined {
-		return nil, fmt.Errorf("no row of %s has an image id that is in %s: tags are joined by image id, never by line", path, s.File)
-	}
-	return tags, nil
+	return files, nil
 }
 
 // Untagged counts the lines that a model which reads tags was given none for.

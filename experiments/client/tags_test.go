@@ -62,4 +62,11 @@ func TestEvaluateJoinsTagsByImageAndWritesTheControls(t *testing.T) {
 	}
 	_, err = c.Evaluate(t.Context(), model, writeFile(t, dir, "plain.en", "a\nb\nc\n"), "", func(int, int) {})
 	wantError(t, err, "never by line")
+
+	model.Tags.File, dir = "", t.TempDir()
+	writeFile(t, dir, "object-tags.tsv", "7\tcave\n")
+	e, err = c.Evaluate(t.Context(), model, writeFile(t, dir, "genome.txt", "8\t1\t2\t3\t4\ta ball\tगेंद\n7\t1\t2\t3\t4\ta bat\tबल्ला\n"), "", func(int, int) {})
+	if want := []string{"A BALL", "A BAT cave"}; err != nil || !slices.Equal(e.Output, want) || e.Untagged() != 1 {
+		t.Errorf("with the tag file beside it, got %q, %v; want %q", e.Output, err, want)
+	}
 }
