@@ -27,6 +27,8 @@ linters:
             - { pkg: anuvad/tui, desc: imports point down }
         pure-go:
           files: ["${base-path}/experiments/**", "${base-path}/themes/**", "${base-path}/tui/**", "${base-path}/cmd/anuvad/**", "!${base-path}/experiments/worker/**"]
+          list-mode: lax
+          allow: [anuvad/models/mbart/spec]
           deny:
             - { pkg: anuvad/engine, desc: only the worker links libtorch }
             - { pkg: anuvad/models, desc: only the worker links libtorch }

@@ -13,6 +13,7 @@ import (
 	"github.com/nlpodyssey/safetensors"
 
 	"anuvad/engine/tensor"
+	"anuvad/engine/weights"
 )
 
 // Values is numbers laid out like a model's weights: the weights themselves, or one of Adam's moments.
@@ -30,32 +31,47 @@ func bytesOf(values []float32) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))
 }
 
-func shapeOf(p *tensor.Parameter) []uint64 {
-	shape := make([]uint64, len(p.Shape))
-	for i, size := range p.Shape {
+func shapeOf(sizes []int) []uint64 {
+	shape := make([]uint64, len(sizes))
+	for i, size := range sizes {
 		shape[i] = uint64(size)
 	}
 	return shape
 }
 
-// Save replaces the file in one step, so that a crash leaves either the old checkpoint or the new one.
+// Save writes the sections, with a note.
 func Save(path string, set *tensor.Parameters, sections Sections, note string) error {
-	views := map[string]safetensors.TensorView{}
+	arrays := map[string]Array{}
 	for prefix, section := range sections {
 		values, err := section.Values()
 		if err != nil {
 			return err
 		}
 		for _, p := range set.All {
-			if views[prefix+p.Name], err = safetensors.NewTensorView(safetensors.F32, shapeOf(p), bytesOf(p.Of(values))); err != nil {
-				return err
-			}
+			arrays[prefix+p.Name] = Array{p.Shape, p.Of(values)}
+		}
+	}
+	return Write(path, arrays, map[string]string{noteKey: note})
+}
+
+// Array is numbers in row-major order.
+type Array struct {
+	Shape  []int
+	Values []float32
+}
+
+// Write replaces the file in one step, so that a crash leaves either the old checkpoint or the new one.
+func Write(path string, arrays map[string]Array, metadata map[string]string) (err error) {
+	views := map[string]safetensors.TensorView{}
+	for name, array := range arrays {
+		if views[name], err = safetensors.NewTensorView(safetensors.F32, shapeOf(array.Shape), bytesOf(array.Values)); err != nil {
+			return err
 		}
 	}
 	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666))
 	if err == nil {
 		defer func() { _ = file.Cleanup() }()
-		if err = safetensors.SerializeToWriter(views, map[string]string{noteKey: note}, file); err == nil {
+		if err = safetensors.SerializeToWriter(views, metadata, file); err == nil {
 			err = file.CloseAtomicallyReplace()
 		}
 	}
@@ -78,23 +94,26 @@ func RemoveUnfinished(path string) {
 
 // Load fills the sections from a file, and returns the note that was saved with them.
 func Load(path string, set *tensor.Parameters, sections Sections) (note string, err error) {
-	data, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
-	headerSize, header, err := safetensors.ReadMetadata(data)
+	defer file.Close()
+	start, header, err := weights.SafetensorsHeader(file)
 	if err != nil {
 		return "", fmt.Errorf("%s is damaged or incomplete: %w", path, err)
 	}
-	stored, data := header.Tensors(), data[8+headerSize:]
+	stored := header.Tensors()
 	for prefix, section := range sections {
 		err := section.Edit(func(values []float32) error {
 			for _, p := range set.All {
 				info := stored[prefix+p.Name]
-				if info == nil || info.DType != safetensors.F32 || !slices.Equal(info.Shape, shapeOf(p)) {
+				if info == nil || info.DType != safetensors.F32 || !slices.Equal(info.Shape, shapeOf(p.Shape)) {
 					return fmt.Errorf("%s is of another model: it has no float32 %s of shape %v", path, prefix+p.Name, p.Shape)
 				}
-				copy(bytesOf(p.Of(values)), data[info.DataOffsets[0]:info.DataOffsets[1]])
+				if _, err := file.ReadAt(bytesOf(p.Of(values)), int64(start+info.DataOffsets[0])); err != nil {
+					return err
+				}
 			}
 			return nil
 		})

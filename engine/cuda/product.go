@@ -19,7 +19,7 @@ func (p *Program) Multiply(m Product) {
 	// A deep product with a small result fills the GPU only if it is split, and the parts need room.
 	var room Pointer
 	words := 0
-	if m.Depth >= 512 {
+	if m.Depth >= 512 && m.Rows*m.Columns <= 1<<18 {
 		words = min(16*m.Rows*m.Columns+1<<16, 1<<21)
 		room = p.Scratch(words)
 	}

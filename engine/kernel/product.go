@@ -77,7 +77,7 @@ func (m matrix) row(i int) []float32 { return m.values[i*m.stride:][:m.columns] 
 // packRows lays src out as rows of pairs, and returns a row's length.
 func (b *buffer) packRows(src matrix) int {
 	depth := ceilDiv(src.columns, 16*b.valuesInPair()) * 16
-	b.resize((src.rows + tileRows) * depth)
+	b.resize((src.rows + Lanes) * depth)
 	for row := range src.rows {
 		if b.unrounded {
 			copy(b.floats(row*depth), src.row(row))
@@ -110,7 +110,7 @@ type panels struct {
 
 func (p *panels) reshape(inner, columns int) {
 	p.depth, p.columns = ceilDiv(inner, p.valuesInPair()), columns
-	p.resize(ceilDiv(columns, panelWidth) * p.depth * panelWidth)
+	p.resize((ceilDiv(columns, panelWidth)*p.depth + Lanes) * panelWidth)
 }
 
 func (p *panels) pack(src matrix) {
@@ -132,92 +132,97 @@ func (p *panels) pack(src matrix) {
 	}
 }
 
-func (p *panels) packTransposed(src []float32, width int, scratch *buffer) {
-	p.reshape(width, len(src)/width)
+func (p *panels) packTransposed(src matrix, scratch *buffer) {
+	p.reshape(src.columns, src.rows)
 	for first := 0; first < p.columns; first += panelWidth {
 		count := min(panelWidth, p.columns-first)
-		stride := scratch.packRows(matrix{src[first*width:], count, width, width})
-		for k := range p.depth {
-			line := p.pairs[first*p.depth+k*panelWidth:][:count]
-			for column := range line {
-				line[column] = scratch.pairs[column*stride+k]
-			}
+		stride := scratch.packRows(matrix{src.values[first*src.stride:], count, src.columns, src.stride})
+		// The last lines spill into the next panel, which is written later.
+		for column := 0; column < count; column += Lanes {
+			transpose(p.pairs[first*p.depth+column:], scratch.pairs[column*stride:], stride, p.depth)
 		}
 	}
 }
 
 var noBias [panelWidth]float32
 
-// multiply writes initial + left·p to out. initial is nil for zeros, and a stride of 0 repeats its one row.
-func (p *panels) multiply(out, initial []float32, initialStride int, left []pair, rowStride, depthStride int) {
+// strided is rows that lie stride apart. With no values they are zeros, and a stride of 0 repeats one row.
+type strided struct {
+	values []float32
+	stride int
+}
+
+func (s strided) from(row int) strided { return strided{s.values[row*s.stride:], s.stride} }
+
+// multiply writes initial + left·p to out.
+func (p *panels) multiply(out []float32, initial strided, left []pair, rowStride, depthStride int) {
+	sums := strided{out, p.columns}
 	for k := 0; k < p.depth; k += depthBlock {
-		p.multiplyBlock(k, out, initial, initialStride, left[k*depthStride:], rowStride, depthStride)
-		initial, initialStride = out, p.columns
+		p.multiplyBlock(k, len(out)/p.columns, sums, initial, left[k*depthStride:], rowStride, depthStride)
+		initial = sums
 	}
 }
 
 // multiplyBlock is multiply over the depthBlock pairs of p from k on.
-func (p *panels) multiplyBlock(k int, out, initial []float32, initialStride int, left []pair, rowStride, depthStride int) {
-	rows, depth := len(out)/p.columns, min(depthBlock, p.depth-k)
-	if initial == nil {
-		initialStride = 0
-	}
+func (p *panels) multiplyBlock(k, rows int, out, initial strided, left []pair, rowStride, depthStride int) {
+	depth := min(depthBlock, p.depth-k)
 	for column := 0; column < p.columns; column += panelWidth {
 		panel, columns := &p.pairs[column*p.depth+k*panelWidth], ^uint64(0)>>max(0, column+panelWidth-p.columns)
 		for row := 0; row < rows; row += tileRows {
 			from := &noBias[0]
-			if initial != nil {
-				from = &initial[row*initialStride+column]
+			if initial.values != nil {
+				from = &initial.values[row*initial.stride+column]
 			}
-			multiplyTile(&out[row*p.columns+column], p.columns, from, initialStride,
+			multiplyTile(&out.values[row*out.stride+column], out.stride, from, initial.stride,
 				&left[row*rowStride], rowStride, depthStride, panel, depth, min(tileRows, rows-row), columns, p.unrounded)
 		}
 	}
 }
 
 type workspace struct {
-	rows        buffer
+	rows, sums  buffer
 	left, right panels
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+func borrowWorkspace(unrounded bool) *workspace {
+	w := workspaces.Get().(*workspace)
+	w.rows.unrounded, w.left.unrounded, w.right.unrounded = unrounded, unrounded, unrounded
+	return w
+}
 
 // Matrix is the weights of a linear layer, [outputs, inputs], packed for its products.
 type Matrix struct {
 	forward, backward panels
 }
 
-func (m *Matrix) workspace() *workspace {
-	w, unrounded := workspaces.Get().(*workspace), m.forward.unrounded
-	w.rows.unrounded, w.left.unrounded, w.right.unrounded = unrounded, unrounded, unrounded
-	return w
-}
-
 // Pack reads the weights. Without training, only Project may be used.
 func (m *Matrix) Pack(weights []float32, inputs int, bf16, training bool) {
 	m.forward.unrounded, m.backward.unrounded = !bf16, !bf16
-	w := m.workspace()
+	w := borrowWorkspace(m.forward.unrounded)
 	defer workspaces.Put(w)
-	m.forward.packTransposed(weights, inputs, &w.rows)
+	all := matrix{weights, len(weights) / inputs, inputs, inputs}
+	m.forward.packTransposed(all, &w.rows)
 	if training {
-		m.backward.pack(matrix{weights, len(weights) / inputs, inputs, inputs})
+		m.backward.pack(all)
 	}
 }
 
 // Project writes x·weightsᵀ + bias to out.
 func (m *Matrix) Project(out, x, bias []float32) {
-	w := m.workspace()
+	w := borrowWorkspace(m.forward.unrounded)
 	defer workspaces.Put(w)
 	outputs := m.forward.columns
 	rows := len(out) / outputs
 	w.rows.asLeft(matrix{x, rows, len(x) / rows, len(x) / rows}, func(first, end int, left []pair, stride int) {
-		m.forward.multiply(out[first*outputs:end*outputs], bias[:outputs], 0, left, stride, 1)
+		m.forward.multiply(out[first*outputs:end*outputs], strided{bias[:outputs], 0}, left, stride, 1)
 	})
 }
 
 // ProjectBackward writes gradient·weights to xGradient, and adds to the gradients of the weights and the bias.
 func (m *Matrix) ProjectBackward(xGradient, weightGradient, biasGradient, gradient, x []float32) {
-	w := m.workspace()
+	w := borrowWorkspace(m.forward.unrounded)
 	defer workspaces.Put(w)
 	outputs, inputs := m.forward.columns, m.backward.columns
 	rows := len(x) / inputs
@@ -229,17 +234,17 @@ func (m *Matrix) ProjectBackward(xGradient, weightGradient, biasGradient, gradie
 		w.left.pack(strip)
 		AddRows(biasGradient[start:][:strip.columns], strip.values, outputs)
 		w.rows.asLeft(strip, func(first, end int, left []pair, stride int) {
-			out := xGradient[first*inputs : end*inputs]
+			out := strided{xGradient[first*inputs:], inputs}
 			sumSoFar := out
 			if start == 0 {
-				sumSoFar = nil
+				sumSoFar = strided{}
 			}
-			m.backward.multiplyBlock(start/inPair, out, sumSoFar, inputs, left, stride, 1)
+			m.backward.multiplyBlock(start/inPair, end-first, out, sumSoFar, left, stride, 1)
 		})
 		// A panel of the strip, read down its columns, is 64 rows of its transpose.
 		for first := 0; first < strip.columns; first += panelWidth {
 			out := weightGradient[(start+first)*inputs:][:min(panelWidth, strip.columns-first)*inputs]
-			w.right.multiply(out, out, inputs, w.left.pairs[first*w.left.depth:], 1, panelWidth)
+			w.right.multiply(out, strided{out, inputs}, w.left.pairs[first*w.left.depth:], 1, panelWidth)
 		}
 	}
 }

@@ -26,17 +26,21 @@ func exponentiate(row []float32) (sum, logDenominator float32) {
 }
 
 // CrossEntropy returns the negative log-probability of target under a row of logits of any length, and replaces the
-// row by weight times that loss's gradient.
-func CrossEntropy(logits []float32, target int, weight float32) float32 {
+// row by weight times the gradient of that loss with smoothed labels.
+func CrossEntropy(logits []float32, target int, weight, smoothing float32) float32 {
 	chosen := logits[target]
 	sum, logDenominator := exponentiate(logits)
 	factor, body := weight/sum, len(logits)/Lanes*Lanes
-	scaleLanes(logits[:body], splat(factor))
+	spread := -weight * smoothing / float32(len(logits))
+	factors, spreads := splat(factor), splat(spread)
+	for i := 0; i < body; i += Lanes {
+		load(logits, i).MulAdd(factors, spreads).StoreArray(at(logits, i))
+	}
 	archsimd.ClearAVXUpperBits()
 	for i := body; i < len(logits); i++ {
-		logits[i] *= factor
+		logits[i] = logits[i]*factor + spread
 	}
-	logits[target] -= weight
+	logits[target] -= weight * (1 - smoothing)
 	return logDenominator - chosen
 }
 

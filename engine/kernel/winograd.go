@@ -123,7 +123,7 @@ func (f *Filters) ConvolveRelu(out, in Images, bias []float32) {
 			if cell == patchSide+1 { // the one cell that every output takes once
 				initial = bias
 			}
-			f[cell].multiply(products[cell*outPlane:][:count*out.Channels], initial, 0, buffers[0].pairs[cell*inPlane:], in.Channels, 1)
+			f[cell].multiply(products[cell*outPlane:][:count*out.Channels], strided{initial, 0}, buffers[0].pairs[cell*inPlane:], in.Channels, 1)
 		}
 		for i := range count {
 			which, corner := out.patch(first + i)

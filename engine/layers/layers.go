@@ -37,18 +37,25 @@ func Embedding(set *tensor.Parameters, name string, entries, width int) *tensor.
 	return set.Declare(name+".weight", xavier(entries, width), entries, width)
 }
 
-// FeedForward is two linear layers around a ReLU.
+// FeedForward is two linear layers around a ReLU or a GELU.
 type FeedForward struct {
-	in, out tensor.Affine
+	in, out *Projection
 	dropout float64
+	gelu    bool
 }
 
 // NewFeedForward declares one.
-func NewFeedForward(set *tensor.Parameters, name string, width, inner int, dropout float64) FeedForward {
-	return FeedForward{Linear(set, name+".in", width, inner), Linear(set, name+".out", inner, width), dropout}
+func NewFeedForward(set *tensor.Parameters, name string, width, inner int, dropout float64, gelu bool) FeedForward {
+	return FeedForward{&Projection{Affine: Linear(set, name+".in", width, inner)}, &Projection{Affine: Linear(set, name+".out", inner, width)}, dropout, gelu}
 }
+
+// Projections lists its linear layers.
+func (f FeedForward) Projections() []*Projection { return []*Projection{f.in, f.out} }
 
 // Apply maps [rows, width] to the same shape.
 func (f FeedForward) Apply(x tensor.Tensor) tensor.Tensor {
-	return x.Linear(f.in).ReluDropout(f.dropout).Linear(f.out)
+	if f.gelu {
+		return f.out.Apply(f.in.Apply(x).Gelu().Dropout(f.dropout))
+	}
+	return f.out.Apply(f.in.Apply(x).ReluDropout(f.dropout))
 }

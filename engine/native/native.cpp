@@ -47,7 +47,9 @@ __attribute__((constructor)) static void configure_memory() {
 
 void anuvad_configure_process() { at::set_num_threads(1); }
 
-void anuvad_configure_thread() { at::internal::lazy_init_num_threads(); }
+void anuvad_configure_thread(int threads) {
+  if (at::get_num_threads() != threads) at::set_num_threads(threads);
+}
 
 char *anuvad_fill_bernoulli(void *tensor, double probability, uint64_t seed) {
   return guarded([&] {

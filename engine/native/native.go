@@ -25,8 +25,8 @@ func Version() string { return C.GoString(C.anuvad_libtorch_version()) }
 // HasCUDA reports whether the loaded libtorch is a CUDA build.
 func HasCUDA() bool { return C.anuvad_has_cuda() != 0 }
 
-// ConfigureThread keeps libtorch's work on the calling thread: the engine spreads batches over cores itself.
-func ConfigureThread() { C.anuvad_configure_thread() }
+// ConfigureThread says how many threads share libtorch's work for the calling one.
+func ConfigureThread(threads int) { C.anuvad_configure_thread(C.int(threads)) }
 
 // Error frees a C error message and returns it, without the C++ stack trace that libtorch appends.
 func Error(message unsafe.Pointer) error {

@@ -9,7 +9,7 @@ extern "C" {
 const char *anuvad_libtorch_version(void);
 int anuvad_has_cuda(void);
 void anuvad_configure_process(void);
-void anuvad_configure_thread(void);
+void anuvad_configure_thread(int threads);
 char *anuvad_fill_bernoulli(void *tensor, double probability, uint64_t seed);
 char *anuvad_set_gradient(void *leaf, void *gradient);
 char *anuvad_backward(void *tensor, void *gradient);

@@ -20,6 +20,8 @@ type Stepper interface {
 type Settings struct {
 	Beam, MaxPieces int
 	LengthPenalty   float64 // hypotheses rank by log-probability over length to this power
+	Forced          int     // pieces that the model puts first by itself, which count in that length
+	StopsEarly      bool    // a sentence is done once Beam hypotheses have ended, though a living one might overtake them
 	Start, End      int32
 	Banned          []bool // per piece
 	BannedFirst     []bool // the same for the first piece after the prefix
@@ -82,6 +84,9 @@ func Run(s *tensor.Scope, model Stepper, prefixes [][]int32, settings Settings) 
 	}
 	results := make([][]Hypothesis, len(beams))
 	for i, b := range beams {
+		for _, n := range b.alive {
+			n.length++ // it ranks as if it ended here
+		}
 		for _, n := range settings.best(append(b.done, b.alive...)) {
 			results[i] = append(results[i], n.hypothesis(settings.End))
 		}
@@ -102,7 +107,7 @@ func (s *Settings) bannedAt(step int, prefix []int32) []bool {
 }
 
 func (s *Settings) score(n *node) float64 {
-	return n.total / math.Pow(float64(n.length), s.LengthPenalty)
+	return n.total / math.Pow(float64(s.Forced+n.length), s.LengthPenalty)
 }
 
 func (s *Settings) best(nodes []*node) []*node {
@@ -133,7 +138,8 @@ func (b *beam) advance(firstRow, width int, ids []int32, logProbabilities []floa
 			b.done = settings.best(append(b.done, &candidate))
 		}
 	}
-	if len(b.done) == settings.Beam && len(b.alive) > 0 && settings.score(b.alive[0]) <= settings.score(b.done[len(b.done)-1]) {
+	if len(b.done) == settings.Beam && len(b.alive) > 0 &&
+		(settings.StopsEarly || settings.score(b.alive[0]) <= settings.score(b.done[len(b.done)-1])) {
 		b.alive = nil
 	}
 	return count
@@ -141,12 +147,12 @@ func (b *beam) advance(firstRow, width int, ids []int32, logProbabilities []floa
 
 func (n *node) hypothesis(end int32) Hypothesis {
 	h := Hypothesis{LogProbability: n.total, Ended: n.piece == end}
+	h.Pieces, h.LogProbabilities = make([]int32, n.length-1), make([]float32, n.length-1)
 	if h.Ended {
 		n = n.before
 	}
-	h.Pieces, h.LogProbabilities = make([]int32, n.length), make([]float32, n.length)
-	for ; n.before != nil; n = n.before {
-		h.Pieces[n.length-1], h.LogProbabilities[n.length-1] = n.piece, n.logProbability
+	for i := len(h.Pieces) - 1; i >= 0; i, n = i-1, n.before {
+		h.Pieces[i], h.LogProbabilities[i] = n.piece, n.logProbability
 	}
 	return h
 }

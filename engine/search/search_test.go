@@ -62,7 +62,7 @@ func (m *table) search(t T, beam int, penalty float64, prefixes ...[]int32) (res
 	banned := []bool{start: true, entries - 1: false}
 	Must(t, Reference.Run(func(s *tensor.Scope) {
 		m.scope, m.histories = s, make([][]int32, len(prefixes))
-		results = Run(s, m, prefixes, Settings{beam, longest, penalty, start, end, banned, banned})
+		results = Run(s, m, prefixes, Settings{Beam: beam, MaxPieces: longest, LengthPenalty: penalty, Start: start, End: end, Banned: banned, BannedFirst: banned})
 	}))
 	return results
 }
@@ -71,6 +71,9 @@ func (m *table) search(t T, beam int, penalty float64, prefixes ...[]int32) (res
 func (m *table) exhaust(history, prefix []int32, total, penalty float64) (best []int32, bestScore float64) {
 	length := len(history) - 1
 	if history[length] == end || length == longest {
+		if history[length] != end {
+			length++
+		}
 		return slices.DeleteFunc(slices.Clone(history), func(p int32) bool { return p <= end }), total / math.Pow(float64(length), penalty)
 	}
 	bestScore = math.Inf(-1)

@@ -1,4 +1,4 @@
-// Package subword learns and applies SentencePiece vocabularies that give back exactly the text that they were given.
+// Package subword learns and applies SentencePiece vocabularies. Those that it learns give back exactly the text that they were given.
 package subword
 
 import (
@@ -47,9 +47,10 @@ func Learn(sentences []string, kind string, size int) ([]byte, error) {
 
 // Vocabulary turns text into piece numbers and back. Goroutines may share it.
 type Vocabulary struct {
-	processor processor
-	pieces    []string // as SentencePiece names them
-	texts     []string // what each writes
+	processor  processor
+	pieces     []string // as SentencePiece names them
+	texts      []string // what each writes
+	pretrained bool
 }
 
 // Open reads a model file that Learn made. The caller must Close it.
@@ -87,7 +88,7 @@ func (v *Vocabulary) StartsWord(id int32) bool { return strings.HasPrefix(v.text
 
 // Writable reports whether a piece may stand in an output: it is text, and breaks no line.
 func (v *Vocabulary) Writable(id int32) bool {
-	return id >= firstByte && !strings.ContainsFunc(v.texts[id], unicode.IsControl)
+	return v.texts[id] != "" && !strings.ContainsFunc(v.texts[id], unicode.IsControl)
 }
 
 func spell(text string) []int32 {
@@ -102,6 +103,9 @@ var speltMark = spell(spaceMark)
 
 // Encode cuts a line into pieces.
 func (v *Vocabulary) Encode(line string) []int32 {
+	if v.pretrained {
+		return renumber(v.processor.encode(line))
+	}
 	if strings.Contains(line, spaceMark) {
 		return spell(" " + line) // SentencePiece would give the mark back as a space
 	}

@@ -4,20 +4,23 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	lib "github.com/sugarme/gotch/libtch"
 )
 
 // ErrNotFinite says that a loss or a gradient was NaN or infinite.
 var ErrNotFinite = errors.New("NaN or infinite")
 
-// Adam is the optimiser of Kingma and Ba, with PyTorch's default constants.
+// Adam is the optimiser of Kingma and Ba. Its constants start as PyTorch's.
 type Adam struct {
-	Gradients      []*Buffer // one for each of the backend's threads
-	Mean, Variance *Buffer
-	set            *Parameters
+	Beta2, WeightDecay float64   // the decay is decoupled, as in AdamW
+	Gradients          []*Buffer // one for each of the backend's threads
+	Mean, Variance     *Buffer
+	set                *Parameters
 }
 
 // adamStep is one update's constants, with the bias corrections folded into Rate and Epsilon.
-type adamStep struct{ GradientScale, Beta1, Beta2, Rate, Epsilon float64 }
+type adamStep struct{ GradientScale, Beta1, Beta2, Rate, Epsilon, Shrink float64 }
 
 // NewAdam returns an optimiser that the caller must Close.
 func NewAdam(set *Parameters) (*Adam, error) {
@@ -29,11 +32,20 @@ func NewAdam(set *Parameters) (*Adam, error) {
 			return nil, err
 		}
 	}
-	return &Adam{Mean: buffers[0], Variance: buffers[1], Gradients: buffers[2:], set: set}, nil
+	return &Adam{Beta2: 0.999, Mean: buffers[0], Variance: buffers[1], Gradients: buffers[2:], set: set}, nil
 }
 
 // Close frees the gradients and the moments.
 func (a *Adam) Close() { closeAll(append(a.Gradients, a.Mean, a.Variance)) }
+
+// Forget zeroes the gradients, in place of an update.
+func (a *Adam) Forget() error {
+	return a.set.Backend().Run(func(s *Scope) {
+		for _, gradients := range a.Gradients {
+			gradients.in(s).unary(lib.AtgZero_)
+		}
+	})
+}
 
 func closeAll(buffers []*Buffer) {
 	for _, buffer := range buffers {
@@ -44,9 +56,9 @@ func closeAll(buffers []*Buffer) {
 // Update starts the given step, counted from 1: it sums the gradients, clips their norm unless clipNorm is 0, moves
 // the weights and zeroes the gradients. wait says how that went. With ErrNotFinite, the weights are as they were.
 func (a *Adam) Update(step int, rate, clipNorm float64) (wait func() error) {
-	const beta1, beta2, epsilon = 0.9, 0.999, 1e-8
-	correction1, correction2 := 1-math.Pow(beta1, float64(step)), math.Sqrt(1-math.Pow(beta2, float64(step)))
-	constants, start := adamStep{1, beta1, beta2, rate * correction2 / correction1, epsilon * correction2}, a.compute
+	const beta1, epsilon = 0.9, 1e-8
+	correction1, correction2 := 1-math.Pow(beta1, float64(step)), math.Sqrt(1-math.Pow(a.Beta2, float64(step)))
+	constants, start := adamStep{1, beta1, a.Beta2, rate * correction2 / correction1, epsilon * correction2, 1 - rate*a.WeightDecay}, a.compute
 	if a.set.Backend().operations() == (onGPU{}) {
 		start = a.launch
 	}

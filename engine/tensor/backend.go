@@ -10,6 +10,8 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/klauspost/cpuid/v2"
 	lib "github.com/sugarme/gotch/libtch"
@@ -37,6 +39,7 @@ type Backend struct {
 	Device  Device
 	BF16    bool        // matrix products round their factors to bf16; weights and their updates stay float32
 	Threads int         // how many scopes work side by side; 1 on a GPU
+	Team    int         // how many threads share each operation of a scope; 0 unless Wide
 	Plain   bool        // never use the fused kernels
 	GPU     cuda.Runner // runs the GPU's kernels; nil on the CPU
 	Slowed  error       // why a GPU is Plain
@@ -98,6 +101,41 @@ func chooseGPU(gpu Device, precision string) (Backend, error) {
 func (b Backend) in(precision string, bf16Pays bool) Backend {
 	b.BF16 = precision == "bf16" || precision == "auto" && bf16Pays
 	return b
+}
+
+// Wide returns the backend for training a large model on the CPU. Its threads share each operation of one scope, so they
+// need one gradient between them and a batch of one sentence uses them all. No packed copy of the weights is kept.
+func (b Backend) Wide() Backend {
+	if b.Device == CPU && b.GPU == nil {
+		b.Threads, b.Team = 1, b.cores()
+	}
+	return b
+}
+
+func (b Backend) cores() int { return max(b.Threads, b.Team) }
+
+// libtorchThreads is 1 where the products are ours: libtorch's idle threads spin, and would take their cores.
+func (b Backend) libtorchThreads() int {
+	if b.operations() != (plain{}) && cpuHasAVX512() {
+		return 1
+	}
+	return max(b.Team, 1)
+}
+
+// share calls work for 0 to count-1, on the given number of threads.
+func share(threads, count int, work func(i int)) {
+	var next atomic.Int64
+	take := func() {
+		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+			work(i)
+		}
+	}
+	var group sync.WaitGroup
+	for range min(threads, count) - 1 {
+		group.Go(take)
+	}
+	take()
+	group.Wait()
 }
 
 func findGPU(name string) (Device, error) {

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	lib "github.com/sugarme/gotch/libtch"
+	"golang.org/x/sys/unix"
 
 	"anuvad/engine/cuda"
 )
@@ -21,12 +22,23 @@ type Buffer struct {
 func (b Backend) NewBuffer(size int) (*Buffer, error) {
 	buffer := &Buffer{backend: b, size: size}
 	return buffer, b.Run(func(s *Scope) {
-		buffer.handle = lib.AtShallowClone(s.Zeros(size).handle)
-		buffer.address = buffer.in(s).address()
+		all := s.Empty(size)
+		buffer.handle, buffer.address = lib.AtShallowClone(all.handle), all.address()
 		if b.Device == CPU {
 			buffer.host = unsafe.Slice((*float32)(lib.AtDataPtr(buffer.handle)), size)
+			preferHugePages(buffer.host)
 		}
+		all.unary(lib.AtgZero_)
 	})
+}
+
+// preferHugePages saves a large buffer most of its page faults. It is only advice, which the system may refuse.
+func preferHugePages(values []float32) {
+	const page = 1 << 21
+	bytes := unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), 4*len(values))
+	if first := int(-uintptr(unsafe.Pointer(&values[0])) % page); len(bytes)-first >= page {
+		_ = unix.Madvise(bytes[first:][:(len(bytes)-first)/page*page], unix.MADV_HUGEPAGE)
+	}
 }
 
 // Close frees the buffer.

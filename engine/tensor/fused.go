@@ -38,7 +38,13 @@ func (t Tensor) blank() (Tensor, []float32) {
 
 func (p *Parameter) values() []float32 { return p.Of(p.set.weights.host) }
 
-func (s *Scope) gradientOf(p *Parameter) []float32 { return p.Of(s.lesson.Gradients.host) }
+// gradientOf gives a fixed parameter one that is thrown away.
+func (s *Scope) gradientOf(p *Parameter) []float32 {
+	if p.Fixed {
+		return make([]float32, elements(p.Shape))
+	}
+	return p.Of(s.lesson.Gradients.host)
+}
 
 func (s *Scope) mask(rate float64) kernel.Mask {
 	return kernel.NewMask(s.random.Uint64(), float32(rate))
@@ -61,6 +67,9 @@ func (fused) embed(s *Scope, lookups []Lookup) Tensor {
 	}
 	return s.derive(out, nil, func(gradient Tensor) []Tensor {
 		for _, lookup := range lookups {
+			if lookup.Table.Fixed {
+				continue
+			}
 			table, from := s.gradientOf(lookup.Table), gradient.memory()
 			for i, index := range lookup.Rows {
 				kernel.AddScaled(row(table, int(index), width), row(from, i, width), float32(lookup.Scale))

@@ -10,36 +10,34 @@ import (
 
 // share returns the given thread's part of a buffer.
 func (b *Buffer) share(thread int) []float32 {
-	lines, threads := b.size/alignment, b.backend.Threads
+	lines, threads := b.size/alignment, b.backend.cores()
 	return b.host[lines*thread/threads*alignment : lines*(thread+1)/threads*alignment]
 }
 
 func (fused) sumGradients(a *Adam) (squares float64, err error) {
-	backend := a.set.Backend()
-	sums := make([]float64, backend.Threads)
-	err = backend.Spread(backend.Threads, func(thread int) error {
+	threads := a.set.Backend().cores()
+	sums := make([]float64, threads)
+	share(threads, threads, func(thread int) {
 		var others [][]float32
 		for _, other := range a.Gradients[1:] {
 			others = append(others, other.share(thread))
 		}
 		sums[thread] = kernel.SumGradients(a.Gradients[0].share(thread), others)
-		return nil
 	})
 	for _, sum := range sums {
 		squares += sum
 	}
-	return squares, err
+	return squares, nil
 }
 
 func (fused) update(a *Adam, step adamStep) error {
-	backend, all := a.set.Backend(), a.set.All
-	err := backend.Spread(backend.Threads, func(thread int) error {
+	threads, all := a.set.Backend().cores(), a.set.All
+	share(threads, threads, func(thread int) {
 		kernel.Adam(a.set.weights.share(thread), a.Mean.share(thread), a.Variance.share(thread),
 			a.Gradients[0].share(thread), kernel.AdamStep(step))
-		return nil
 	})
-	if err != nil || backend.Threads == 1 {
-		return err
+	if threads == 1 {
+		return nil
 	}
 	// Left to their first use, the threads would wait in turn for each matrix. The last, the output's, is the largest.
 	var matrices []*Parameter
@@ -48,8 +46,6 @@ func (fused) update(a *Adam, step adamStep) error {
 			matrices = append(matrices, matrix)
 		}
 	}
-	return backend.Spread(len(matrices), func(i int) error {
-		matrices[i].matrix(true)
-		return nil
-	})
+	share(threads, len(matrices), func(i int) { matrices[i].matrix(true) })
+	return nil
 }

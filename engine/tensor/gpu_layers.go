@@ -26,6 +26,9 @@ func (onGPU) embed(s *Scope, lookups []Lookup) Tensor {
 	}
 	s.end(p, out, func() {
 		for i, lookup := range lookups {
+			if lookup.Table.Fixed {
+				continue
+			}
 			starts, lists := s.sendInverse(p, firstUses(lookup), out.rows)
 			p.Launch("embed_backward", [2]int{out.rows, (out.width + 31) / 32}, s.gradientAddress(lookup.Table), out.gradient,
 				rows[i], starts, lists, lookup.Scale, out.width)
@@ -59,9 +62,13 @@ func (s *Scope) launchProjectionBackward(p *cuda.Program, gradient cuda.Pointer,
 	into, add := x.gradientIn(p)
 	p.Multiply(cuda.Product{Out: cuda.Pointer(into), Add: add, A: gradient, B: layer.Weight.address(),
 		Rows: x.rows, Columns: x.width, Depth: outputs, Rounded: s.BF16})
-	p.Multiply(cuda.Product{Out: cuda.Pointer(s.gradientAddress(layer.Weight)), Add: true, A: gradient, TransposeA: true, B: x.values,
-		Rows: outputs, Columns: x.width, Depth: x.rows, Rounded: s.BF16})
-	p.Launch("sum_rows", [2]int{(outputs + 7) / 8, 1}, s.gradientAddress(layer.Bias), cuda.Into(0), gradient, cuda.Pointer(0), x.rows, outputs)
+	if !layer.Weight.Fixed {
+		p.Multiply(cuda.Product{Out: cuda.Pointer(s.gradientAddress(layer.Weight)), Add: true, A: gradient, TransposeA: true, B: x.values,
+			Rows: outputs, Columns: x.width, Depth: x.rows, Rounded: s.BF16})
+	}
+	if !layer.Bias.Fixed {
+		p.Launch("sum_rows", [2]int{(outputs + 7) / 8, 1}, s.gradientAddress(layer.Bias), cuda.Into(0), gradient, cuda.Pointer(0), x.rows, outputs)
+	}
 }
 
 func (onGPU) linear(input Tensor, layer Affine) Tensor {
@@ -92,8 +99,10 @@ func (s *Scope) launchNorm(x, change *matrix, rate float64, norm Affine) Tensor 
 		intoChange, addChange := change.gradientIn(p)
 		p.Launch("norm_backward", cuda.WarpEach(x.rows), intoX, addX, intoChange, addChange, out.gradient, normalised, inverses,
 			mask, rate, gain, x.rows, x.width)
-		p.Launch("sum_rows", [2]int{(x.width + 7) / 8, 1}, s.gradientAddress(norm.Bias), s.gradientAddress(norm.Weight),
-			out.gradient, normalised, x.rows, x.width)
+		if !norm.Weight.Fixed {
+			p.Launch("sum_rows", [2]int{(x.width + 7) / 8, 1}, s.gradientAddress(norm.Bias), s.gradientAddress(norm.Weight),
+				out.gradient, normalised, x.rows, x.width)
+		}
 	})
 	return result
 }
@@ -105,6 +114,34 @@ func (onGPU) dropout(x Tensor, rate float64) Tensor {
 func (onGPU) reluDropout(input Tensor, rate float64) Tensor {
 	x := input.matrix()
 	return input.scope.launchDropout(x, x.values, rate)
+}
+
+func (onGPU) addDropped(first, second Tensor, rate float64) Tensor {
+	s, x, change := first.scope, first.matrix(), second.matrix()
+	p, grid := s.program(), cuda.Each(x.rows*x.width)
+	result, out := s.blankMatrix(x.rows, x.width)
+	mask, none := s.sendMask(p, rate), cuda.Pointer(0)
+	p.Launch("dropout", grid, cuda.Into(out.values), false, x.values, none, none, 0.0, x.rows, x.width)
+	p.Launch("dropout", grid, cuda.Into(out.values), true, change.values, none, mask, rate, x.rows, x.width)
+	s.end(p, out, func() {
+		into, add := x.gradientIn(p)
+		p.Launch("dropout", grid, into, add, out.gradient, none, none, 0.0, x.rows, x.width)
+		into, add = change.gradientIn(p)
+		p.Launch("dropout", grid, into, add, out.gradient, none, mask, rate, x.rows, x.width)
+	})
+	return result
+}
+
+func (onGPU) gelu(input Tensor) Tensor {
+	s, x := input.scope, input.matrix()
+	p, grid := s.program(), cuda.Each(x.rows*x.width)
+	result, out := s.blankMatrix(x.rows, x.width)
+	p.Launch("gelu", grid, cuda.Into(out.values), false, x.values, cuda.Pointer(0), x.rows, x.width)
+	s.end(p, out, func() {
+		into, add := x.gradientIn(p)
+		p.Launch("gelu", grid, into, add, x.values, out.gradient, x.rows, x.width)
+	})
+	return result
 }
 
 func (s *Scope) launchDropout(x *matrix, gate cuda.Pointer, rate float64) Tensor {

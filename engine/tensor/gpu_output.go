@@ -13,7 +13,7 @@ func (onGPU) crossEntropy(input Tensor, output Affine, targets []int32) Later {
 	logits := p.Scratch(x.rows * entries)
 	s.launchProjection(p, logits, x, output)
 	p.Launch("cross_entropy", [2]int{x.rows, 1}, cuda.Into(p.Output(x.rows)), cuda.Into(logits), sendPadded(p, targets, x.rows, -1),
-		cuda.Send(p, s.lesson.LossWeight), entries)
+		cuda.Send(p, s.lesson.LossWeight), s.lesson.Smoothing, entries)
 	if s.tape != nil {
 		s.launchProjectionBackward(p, logits, x, output)
 		for _, derivative := range slices.Backward(s.tape.derivatives) {

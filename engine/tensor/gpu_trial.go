@@ -83,7 +83,8 @@ func trial(b Backend) (outcome, error) {
 	states := func(s *Scope, rows []int32) Tensor {
 		var layout Layout
 		layout.AddCausal([]int32{0, 1, 2, 3, 4, 5})
-		x := s.Embed(Lookup{table, rows, 1}).ReluDropout(0)
+		x := s.Embed(Lookup{table, rows, 1})
+		x = x.ReluDropout(0).AddDropped(x.Gelu(), 0)
 		return x.AddAndNorm(x.Attend(x.Linear(keys), &layout, heads, 0), 0, norm)
 	}
 	result := outcome{}

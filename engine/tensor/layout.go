@@ -1,6 +1,6 @@
 package tensor
 
-// Layout says which keys each query sees. It may be used until the scope, or the Within, of its first use ends.
+// Layout says which keys each query sees. It may be used in one scope.
 type Layout struct {
 	visible [][]int32 // per query
 	groups  []group
@@ -58,5 +58,6 @@ func (l *Layout) pad(s *Scope) *paddedLayout {
 	}
 	l.padded = &paddedLayout{s.indexes(queries), s.indexes(keys),
 		upload(s, hidden, boolKind, len(l.groups), 1, height, width), s.indexes(real)}
+	s.padded = append(s.padded, l)
 	return l.padded
 }

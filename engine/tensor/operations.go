@@ -13,6 +13,8 @@ type operations interface {
 	linear(x Tensor, layer Affine) Tensor
 	layerNorm(x Tensor, norm Affine) Tensor
 	addAndNorm(x, change Tensor, rate float64, norm Affine) Tensor
+	addDropped(x, change Tensor, rate float64) Tensor
+	gelu(x Tensor) Tensor
 	dropout(x Tensor, rate float64) Tensor
 	reluDropout(x Tensor, rate float64) Tensor
 	attend(queries, keysValues Tensor, layout *Layout, heads int, rate float64) Tensor
@@ -47,6 +49,14 @@ func (t Tensor) AddAndNorm(change Tensor, rate float64, norm Affine) Tensor {
 	return t.scope.ops.addAndNorm(t, change, t.scope.dropoutRate(rate), norm)
 }
 
+// AddDropped is t + Dropout of change.
+func (t Tensor) AddDropped(change Tensor, rate float64) Tensor {
+	return t.scope.ops.addDropped(t, change, t.scope.dropoutRate(rate))
+}
+
+// Gelu is the exact one, with the error function.
+func (t Tensor) Gelu() Tensor { return t.scope.ops.gelu(t) }
+
 func (s *Scope) dropoutRate(rate float64) float64 {
 	if !s.training() {
 		return 0
@@ -74,7 +84,7 @@ func (t Tensor) Attend(keysValues Tensor, layout *Layout, heads int, rate float6
 }
 
 // CrossEntropy projects t to logits and returns the summed negative log-probability of targets. In training it ends
-// the computation: the loss's gradient, times the lesson's weight, is propagated to every parameter.
+// the computation: the loss's gradient, with the lesson's weight and smoothing, is propagated to every parameter.
 func (t Tensor) CrossEntropy(output Affine, targets []int32) Later {
 	return t.scope.ops.crossEntropy(t, output, targets)
 }

@@ -20,6 +20,7 @@ type rig struct {
 	norm                tensor.Affine
 	rows, targets       []int32
 	heads               int
+	smoothing           float64
 	scope               *tensor.Scope
 }
 
@@ -49,7 +50,7 @@ func (r *rig) apply(s *tensor.Scope, op operation) tensor.Tensor {
 
 func (r *rig) run(t T, op operation) (output, gradient []float32, loss float64) {
 	Must(t, r.set.Backend().Run(func(s *tensor.Scope) { output = r.apply(s, op).Floats() }))
-	gradient = Gradient(t, r.set, 0.5, func(s *tensor.Scope) {
+	gradient = GradientIn(t, r.set, tensor.Lesson{LossWeight: 0.5, Smoothing: r.smoothing}, func(s *tensor.Scope) {
 		s.Record()
 		loss = Wait(t, r.apply(s, op).CrossEntropy(r.output, r.targets))
 	})
@@ -75,6 +76,7 @@ var operations = map[string]operation{
 	},
 	"linear":     func(r *rig, x tensor.Tensor) tensor.Tensor { return x.Linear(r.layer) },
 	"layer norm": func(r *rig, x tensor.Tensor) tensor.Tensor { return x.LayerNorm(r.norm) },
+	"pre-norm":   func(r *rig, x tensor.Tensor) tensor.Tensor { return x.AddDropped(x.LayerNorm(r.norm).Gelu(), 0) },
 	"attend":     attend(0),
 	"long attend": func(r *rig, x tensor.Tensor) tensor.Tensor {
 		var layout tensor.Layout
@@ -93,8 +95,10 @@ func TestEveryBackendAgreesWithThePlainComposition(t *testing.T) {
 			rows, heads := rapid.SampledFrom([]int{2, 5, 6, 7, 13, 150}).Draw(t, "rows"), rapid.SampledFrom([]int{1, 3, 8, 12}).Draw(t, "heads")
 			size, classes := rapid.SampledFrom([]int{5, 8, 24}).Draw(t, "head size"), rapid.SampledFrom([]int{5, 64, 67, 301}).Draw(t, "classes")
 			backend := rapid.SampledFrom(Backends(t)).Draw(t, "backend")
-			wantOutput, wantGradient, wantLoss := newRig(t, Reference, rows, heads, size, classes).run(t, op)
-			r := newRig(t, backend, rows, heads, size, classes)
+			reference, r := newRig(t, Reference, rows, heads, size, classes), newRig(t, backend, rows, heads, size, classes)
+			r.smoothing = rapid.SampledFrom([]float64{0, 0.3}).Draw(t, "smoothing")
+			reference.smoothing = r.smoothing
+			wantOutput, wantGradient, wantLoss := reference.run(t, op)
 			output, gradient, loss := r.run(t, op)
 			Agree(t, "output", output, wantOutput, Tolerance(backend)/5)
 			Agree(t, "loss", []float32{float32(loss)}, []float32{float32(wantLoss)}, Tolerance(backend)/5)
@@ -107,11 +111,21 @@ func TestEveryBackendAgreesWithThePlainComposition(t *testing.T) {
 	}
 }
 
+func TestWideProductsSpanTasksAndDepths(t *testing.T) {
+	wantOutput, wantGradient, _ := newRig(t, Reference, 401, 5, 56, 531).run(t, operations["linear"])
+	for _, backend := range slices.DeleteFunc(Backends(t), func(b tensor.Backend) bool { return b.Team == 0 }) {
+		output, gradient, _ := newRig(t, backend, 401, 5, 56, 531).run(t, operations["linear"])
+		Agree(t, "output", output, wantOutput, Tolerance(backend)/5)
+		Agree(t, "gradient", gradient, wantGradient, Tolerance(backend)/5)
+	}
+}
+
 // The masks differ between backends, so each is checked against its own finite differences.
 func TestDropoutGradientsFollowTheirMasks(t *testing.T) {
 	for name, op := range map[string]operation{
 		"dropout":  func(_ *rig, x tensor.Tensor) tensor.Tensor { return x.Dropout(0.4) },
 		"relu":     func(_ *rig, x tensor.Tensor) tensor.Tensor { return x.ReluDropout(0.4) },
+		"pre-norm": func(r *rig, x tensor.Tensor) tensor.Tensor { return x.AddDropped(x.Linear(r.layer), 0.4) },
 		"attend":   attend(0.4),
 		"residual": func(r *rig, x tensor.Tensor) tensor.Tensor { return x.AddAndNorm(x.Linear(r.layer), 0.4, r.norm) },
 	} {

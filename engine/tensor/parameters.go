@@ -23,6 +23,7 @@ type Parameters struct {
 type Parameter struct {
 	Name   string
 	Shape  []int
+	Fixed  bool // it gets no gradient, and so may be of another set than the one that is trained
 	set    *Parameters
 	offset int
 	start  Start
@@ -50,6 +51,7 @@ func (set *Parameters) Count() (count int) {
 
 // Allocate makes room for the weights, as zeros. The caller must Close the set.
 func (set *Parameters) Allocate(b Backend) (err error) {
+	set.size = max(set.size, alignment) // libtorch gives an empty tensor no address
 	set.weights, err = b.NewBuffer(set.size)
 	return err
 }
@@ -103,10 +105,15 @@ func (s *Scope) Frozen(p *Parameter) Tensor { return s.view(p, p.set.weights) }
 // leaf returns the parameter for libtorch to compute with and, in training, to find the gradient of.
 func (s *Scope) leaf(p *Parameter) Tensor {
 	weights := s.Frozen(p)
-	if !s.training() {
+	if !s.training() || p.Fixed {
 		return weights
 	}
-	leaf := s.call(func(out *lib.Ctensor) { lib.AtgSetRequiresGrad(out, weights.unary(lib.AtgDetach).handle, 1) })
+	leaf := weights.asLeaf()
 	check(native.SetGradient(leaf.pointer(), s.view(p, s.lesson.Gradients).pointer()))
 	return leaf
+}
+
+// asLeaf returns the same values, with no history, for autograd to find the gradient of.
+func (t Tensor) asLeaf() Tensor {
+	return t.scope.call(func(out *lib.Ctensor) { lib.AtgSetRequiresGrad(out, t.unary(lib.AtgDetach).handle, 1) })
 }

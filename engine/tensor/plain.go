@@ -46,7 +46,13 @@ func (plain) layerNorm(x Tensor, norm Affine) Tensor {
 }
 
 func (plain) addAndNorm(x, change Tensor, rate float64, norm Affine) Tensor {
-	return x.Add(change.Dropout(rate)).LayerNorm(norm)
+	return x.AddDropped(change, rate).LayerNorm(norm)
+}
+
+func (plain) addDropped(x, change Tensor, rate float64) Tensor { return x.Add(change.Dropout(rate)) }
+
+func (plain) gelu(x Tensor) Tensor {
+	return x.scope.call(func(out *lib.Ctensor) { lib.AtgGelu(out, x.handle, "none") })
 }
 
 // dropout draws from the scope's own seed: libtorch's generator is shared by all threads, and cannot be resumed.
@@ -96,7 +102,11 @@ func (p plain) crossEntropy(x Tensor, output Affine, targets []int32) Later {
 	logProbabilities, wanted := p.linear(x, output).logSoftmax(), s.indexes(targets).reshape(-1, 1)
 	chosen := s.call(func(out *lib.Ctensor) { lib.AtgGather(out, logProbabilities.handle, 1, wanted.handle, 0) }).sum(0)
 	if s.training() {
-		chosen.backward(s.FromFloats([]float32{-s.lesson.LossWeight}, 1))
+		smoothed, share := chosen, s.lesson.Smoothing
+		if share > 0 {
+			smoothed = chosen.scale(1 - share).Add(logProbabilities.sum(0, 1).scale(share / float64(output.Weight.Shape[0])))
+		}
+		smoothed.backward(s.FromFloats([]float32{-s.lesson.LossWeight}, 1))
 	}
 	return now(-float64(chosen.Floats()[0]))
 }
@@ -141,7 +151,7 @@ func (plain) update(a *Adam, step adamStep) error {
 		variance := a.Variance.in(s).blend(gradient.binary(lib.AtgMul_, gradient), 1-step.Beta2)
 		divisor := variance.unary(lib.AtgSqrt).withScalar(lib.AtgAddScalar_, step.Epsilon)
 		change := mean.binary(lib.AtgDiv, divisor).withScalar(lib.AtgMulScalar_, -step.Rate)
-		a.set.weights.in(s).binary(lib.AtgAdd_, change)
+		a.set.weights.in(s).withScalar(lib.AtgMulScalar_, step.Shrink).binary(lib.AtgAdd_, change)
 		gradient.unary(lib.AtgZero_)
 	})
 }

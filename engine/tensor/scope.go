@@ -2,6 +2,7 @@ package tensor
 
 import (
 	"math/rand/v2"
+	"regexp"
 	"runtime"
 	"runtime/cgo"
 	"unsafe"
@@ -21,6 +22,7 @@ type Scope struct {
 	random      *rand.PCG
 	owned       []lib.Ctensor
 	derivatives []cgo.Handle
+	padded      []*Layout       // those that hold tensors of the scope
 	results     *[2]lib.Ctensor // apart from the scope, as cgo may not be handed memory with Go pointers
 	failed      any             // what a derivative panicked with, while C++ was on the stack
 }
@@ -29,6 +31,8 @@ type Scope struct {
 type Lesson struct {
 	Gradients  *Buffer
 	LossWeight float32
+	Smoothing  float64   // the share of each label that is spread over all entries
+	Recompute  bool      // see Scope.Recompute
 	Seed       [2]uint64 // of the dropout masks
 }
 
@@ -38,6 +42,13 @@ type Later func() (float64, error)
 func now(value float64) Later { return func() (float64, error) { return value, nil } }
 
 type failure struct{ error }
+
+// OutOfMemory reports whether an error says that the device, or the process's limit, has no room.
+func OutOfMemory(err error) bool {
+	return err != nil && noRoom.MatchString(err.Error())
+}
+
+var noRoom = regexp.MustCompile(`out of memory|can't allocate memory|bad_alloc|CUBLAS_STATUS_ALLOC_FAILED`)
 
 func check(err error) {
 	if err != nil {
@@ -55,7 +66,7 @@ func (b Backend) Teach(lesson Lesson, work func(*Scope)) (err error) {
 	// libtorch keeps its last error and its gradient mode per thread.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	native.ConfigureThread()
+	native.ConfigureThread(b.libtorchThreads())
 	s := &Scope{Backend: b, ops: b.operations(), lesson: lesson, results: new([2]lib.Ctensor)}
 	if s.GPU != nil && s.training() {
 		s.ops = plain{} // only a tape has the derivatives of the GPU's kernels
@@ -80,12 +91,15 @@ func (b Backend) Teach(lesson Lesson, work func(*Scope)) (err error) {
 
 // Within frees the tensors that work makes as soon as it returns.
 func (s *Scope) Within(work func()) {
-	defer func(kept int) {
+	defer func(kept, padded int) {
+		for _, layout := range s.padded[padded:] {
+			layout.padded = nil
+		}
 		for _, handle := range s.owned[kept:] {
 			lib.AtFree(handle)
 		}
-		s.owned = s.owned[:kept]
-	}(len(s.owned))
+		s.owned, s.padded = s.owned[:kept], s.padded[:padded]
+	}(len(s.owned), len(s.padded))
 	work()
 }
 

@@ -2,6 +2,7 @@ package train
 
 import (
 	"math"
+	"slices"
 
 	"anuvad/engine/tensor"
 )
@@ -35,41 +36,61 @@ func (t Tally) Speed() float64 { return float64(t.Predicted) / t.Seconds }
 // Finite reports whether the perplexity is a number. A loss too large for that has diverged as surely as a NaN.
 func (t Tally) Finite() bool { return t.Perplexity() < math.Inf(1) }
 
-// The most pieces that one scope works on. This bounds memory whatever the batch, and on a CPU it keeps a part's
-// activations near the cache.
-const (
-	cpuPartPieces = 1280
-	gpuPartPieces = 16384
-)
+// UsualPart is the most pieces that one scope works on, unless the settings say. It bounds memory whatever the batch, and
+// on a CPU it keeps a small model's activations near the cache.
+func UsualPart(backend tensor.Backend) int {
+	if backend.Device == tensor.CPU {
+		return 1280
+	}
+	return 16384
+}
 
 // divide cuts examples into parts of about equal size, a multiple of the thread count of them, some perhaps empty.
-func divide(task Task, examples []int, backend tensor.Backend) (parts [][]int, predicted int) {
-	ends, pieces := make([]int, len(examples)), 0
+func divide(task Task, examples []int, threads, partPieces int) (parts [][]int, pieces, predicted int) {
+	ends := make([]int, len(examples))
 	for i, example := range examples {
 		size, targets := task.Size(example)
 		pieces, predicted = pieces+size, predicted+targets
 		ends[i] = pieces
 	}
-	round := backend.Threads * gpuPartPieces
-	if backend.Device == tensor.CPU {
-		round = backend.Threads * cpuPartPieces
-	}
-	parts = make([][]int, (pieces+round-1)/round*backend.Threads)
+	round := threads * partPieces
+	parts = make([][]int, (pieces+round-1)/round*threads)
 	for i, example := range examples {
 		part := (ends[i] - 1) * len(parts) / pieces
 		parts[part] = append(parts[part], example)
 	}
-	return parts, predicted
+	return parts, pieces, predicted
 }
 
-// measure starts to sum the loss over examples, with each thread on parts of its own. The order of every sum is fixed.
-func measure(task Task, examples []int, backend tensor.Backend, lesson func(thread, part, predicted int) tensor.Lesson) (wait func() (Tally, error)) {
-	parts, predicted := divide(task, examples, backend)
-	losses := make([]tensor.Later, len(parts))
-	err := backend.Spread(backend.Threads, func(thread int) (err error) {
-		for part := thread; part < len(parts) && err == nil; part += backend.Threads {
+// measurement sums a loss over examples, with each thread on parts of its own. The order of every sum is fixed.
+type measurement struct {
+	task    Task
+	backend tensor.Backend
+	lesson  func(thread, part, predicted int) tensor.Lesson
+	forget  func() error // undoes what the lessons have added
+}
+
+// start begins the sum. If memory runs out, it lowers partPieces and begins again.
+func (m measurement) start(examples []int, partPieces *int) (wait func() (Tally, error), err error) {
+	for {
+		parts, pieces, predicted := divide(m.task, examples, m.backend.Threads, *partPieces)
+		wait, err = m.startParts(parts, predicted)
+		if !tensor.OutOfMemory(err) || !slices.ContainsFunc(parts, func(part []int) bool { return len(part) > 1 }) {
+			return wait, err
+		}
+		if err := m.forget(); err != nil {
+			return nil, err
+		}
+		*partPieces = max(1, min(*partPieces, pieces/len(parts))/2)
+	}
+}
+
+func (m measurement) startParts(parts [][]int, predicted int) (wait func() (Tally, error), err error) {
+	losses, threads := make([]tensor.Later, len(parts)), m.backend.Threads
+	err = m.backend.Spread(threads, func(thread int) (err error) {
+		for part := thread; part < len(parts) && err == nil; part += threads {
 			if len(parts[part]) > 0 {
-				err = backend.Teach(lesson(thread, part, predicted), func(s *tensor.Scope) { losses[part] = task.Loss(s, parts[part]) })
+				err = m.backend.Teach(m.lesson(thread, part, predicted), func(s *tensor.Scope) { losses[part] = m.task.Loss(s, parts[part]) })
 			}
 		}
 		return err
@@ -77,21 +98,26 @@ func measure(task Task, examples []int, backend tensor.Backend, lesson func(thre
 	return func() (Tally, error) {
 		tally := Tally{Predicted: predicted}
 		for _, later := range losses {
-			if err == nil && later != nil {
-				var loss float64
-				loss, err = later()
-				tally.Loss += loss
+			if later != nil {
+				loss, err := later()
+				if tally.Loss += loss; err != nil {
+					return tally, err
+				}
 			}
 		}
-		return tally, err
-	}
+		return tally, nil
+	}, err
 }
 
 // Evaluate sums the loss of the task's first count examples, without dropout.
 func Evaluate(task Task, count int, backend tensor.Backend) (Tally, error) {
-	examples := make([]int, count)
+	examples, partPieces := make([]int, count), UsualPart(backend)
 	for i := range examples {
 		examples[i] = i
 	}
-	return measure(task, examples, backend, func(_, _, _ int) tensor.Lesson { return tensor.Lesson{} })()
+	wait, err := measurement{task, backend, func(_, _, _ int) tensor.Lesson { return tensor.Lesson{} }, func() error { return nil }}.start(examples, &partPieces)
+	if err != nil {
+		return Tally{}, err
+	}
+	return wait()
 }

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"time"
 
 	"anuvad/engine/checkpoint"
@@ -21,6 +20,12 @@ type Settings struct {
 	BatchExamples                 int
 	LearningRate, ClipNorm        float64
 	RateCut                       float64 // the share taken off the rate by each validation without a gain
+	WarmupSteps                   int
+	Decay                         Decay
+	Beta2, WeightDecay            float64 // a Beta2 of 0 is Adam's usual one
+	LabelSmoothing                float64
+	PartPieces                    int // the most of a batch that one scope works on; 0 is UsualPart
+	Recompute                     bool
 	MaxEpochs, MaxSteps, Patience int
 	ValidateEvery                 int // steps; 0 is once an epoch
 	CheckpointEvery               time.Duration
@@ -35,6 +40,8 @@ type Progress struct {
 	BestStep  int     `json:"best_step"`
 	Stale     int     `json:"stale"`  // validations since the best
 	Misses    int     `json:"misses"` // all validations that were not the best
+	// FittingPart is what the pieces of a part were lowered to when memory ran out, or 0.
+	FittingPart int `json:"fitting_part,omitempty"`
 }
 
 // Ending is why the loop returned.
@@ -47,6 +54,7 @@ const (
 	OutOfEpochs
 	OutOfSteps
 	Interrupted
+	NothingToLearn // the model is frozen, and was only validated
 )
 
 // Observer judges and records a run.
@@ -81,9 +89,6 @@ func (l *Loop) StepsPerEpoch() int {
 	return (examples + l.BatchExamples - 1) / l.BatchExamples
 }
 
-// Rate is the learning rate of the next step.
-func (l *Loop) Rate() float64 { return l.LearningRate * math.Pow(1-l.RateCut, float64(l.Misses)) }
-
 func (l *Loop) state() checkpoint.Sections {
 	return checkpoint.Sections{"": l.Parameters, "adam.mean.": l.adam.Mean, "adam.variance.": l.adam.Variance}
 }
@@ -93,6 +98,8 @@ func (l *Loop) Open() (err error) {
 	if l.adam, err = tensor.NewAdam(l.Parameters); err != nil {
 		return err
 	}
+	l.adam.Beta2, l.adam.WeightDecay = cmp.Or(l.Beta2, l.adam.Beta2), l.WeightDecay
+	l.PartPieces = cmp.Or(l.PartPieces, UsualPart(l.Parameters.Backend()))
 	checkpoint.RemoveUnfinished(l.BestPath)
 	checkpoint.RemoveUnfinished(l.LatestPath)
 	progress, err := checkpoint.Load(l.LatestPath, l.Parameters, l.state())
@@ -139,6 +146,9 @@ func (l *Loop) validationFollows(step int) bool {
 // Run trains until a limit is reached or interrupt is closed, and leaves a latest checkpoint either way.
 // With tensor.ErrNotFinite, both checkpoints are from before the fault.
 func (l *Loop) Run(observer Observer, interrupt <-chan struct{}) (Ending, error) {
+	if len(l.Parameters.All) == 0 {
+		return NothingToLearn, l.validate(observer)
+	}
 	for opened := l.Step; ; {
 		validating := l.validationFollows(l.Step) && l.Recent.Predicted > 0
 		if validating {

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -43,11 +44,20 @@ func (l *Loop) batch(step int) []int {
 
 // start starts the update that follows the given number of steps.
 func (l *Loop) start(step int) (wait func() (Tally, error)) {
-	measured := measure(l.Task, l.batch(step), l.Parameters.Backend(), func(thread, part, predicted int) tensor.Lesson {
-		return tensor.Lesson{Gradients: l.adam.Gradients[thread], LossWeight: 1 / float32(predicted),
-			Seed: [2]uint64{l.Seed, uint64(step+1)<<24 + uint64(part)}}
-	})
-	updated := l.adam.Update(step+1, l.Rate(), l.ClipNorm)
+	lesson := func(thread, part, predicted int) tensor.Lesson {
+		return tensor.Lesson{Gradients: l.adam.Gradients[thread], LossWeight: 1 / float32(predicted), Smoothing: l.LabelSmoothing,
+			Recompute: l.Recompute, Seed: [2]uint64{l.Seed, uint64(step+1)<<24 + uint64(part)}}
+	}
+	partPieces := min(l.PartPieces, cmp.Or(l.FittingPart, l.PartPieces))
+	planned := partPieces
+	measured, err := measurement{l.Task, l.Parameters.Backend(), lesson, l.adam.Forget}.start(l.batch(step), &partPieces)
+	if err != nil {
+		return func() (Tally, error) { return Tally{}, err }
+	}
+	if partPieces < planned {
+		l.FittingPart = partPieces
+	}
+	updated := l.adam.Update(step+1, l.rateAt(step+1), l.ClipNorm)
 	return func() (Tally, error) {
 		tally, err := measured()
 		if err != nil {

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func listSafetensors(file *os.File, size int64) (map[string]array, error) {
-	start, header, err := readHeader(file, size)
+func listSafetensors(file *os.File) (map[string]array, error) {
+	start, header, err := SafetensorsHeader(file)
 	if err != nil {
 		return nil, err
 	}
@@ -26,12 +26,16 @@ func listSafetensors(file *os.File, size int64) (map[string]array, error) {
 	return arrays, nil
 }
 
-// readHeader maps the file, since the library checks the header against all of it, and only the header is touched.
-func readHeader(file *os.File, size int64) (start uint64, header safetensors.Metadata, err error) {
-	if size == 0 {
+// SafetensorsHeader returns where the data starts, and what it holds. It maps the file, since the library checks the
+// header against all of it, and only the header is touched.
+func SafetensorsHeader(file *os.File) (start uint64, header safetensors.Metadata, err error) {
+	info, err := file.Stat()
+	if err != nil {
+		return 0, header, err
+	} else if info.Size() == 0 {
 		return 0, header, errors.New("it is empty")
 	}
-	data, err := unix.Mmap(int(file.Fd()), 0, int(size), unix.PROT_READ, unix.MAP_PRIVATE)
+	data, err := unix.Mmap(int(file.Fd()), 0, int(info.Size()), unix.PROT_READ, unix.MAP_PRIVATE)
 	if err != nil {
 		return 0, header, err
 	}

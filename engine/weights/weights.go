@@ -56,7 +56,7 @@ func (f *File) list() error {
 	case start[0] == opProtocol && start[8] != '{': // the length of safetensors' JSON can start with the same byte
 		f.arrays, err = listCheckpoint(whole, nil)
 	default:
-		f.arrays, err = listSafetensors(f.file, info.Size())
+		f.arrays, err = listSafetensors(f.file)
 	}
 	if err == nil {
 		err = f.check(info.Size())
@@ -94,6 +94,25 @@ func (f *File) Close() error { return f.file.Close() }
 
 // Shape is an array's, or nil if the file has none of that name, or an empty one.
 func (f *File) Shape(name string) []int { return slices.Clone(f.arrays[name].shape) }
+
+// ReadRows fills into with an array's rows from first on, a few at a time. The array must have them.
+func (f *File) ReadRows(name string, first int, into []float32) error {
+	const mostValues = 1 << 18
+	rows := f.arrays[name]
+	rows.shape = slices.Clone(rows.shape)
+	width := rowMajor(rows.shape)[0]
+	rows.offset += first * rows.strides[0]
+	for part := range slices.Chunk(into, max(1, mostValues/width)*width) {
+		rows.shape[0] = len(part) / width
+		values, err := rows.floats()
+		if err != nil {
+			return fmt.Errorf("%s, %s: %w", f.Path, name, err)
+		}
+		copy(part, values)
+		rows.offset += rows.shape[0] * rows.strides[0]
+	}
+	return nil
+}
 
 // Floats returns an array's values in row-major order, in a slice of the caller's own.
 func (f *File) Floats(name string) ([]float32, error) {

@@ -87,7 +87,7 @@ func localFolder(path string, info fs.FileInfo, files []string) (string, error) 
 	}
 	remedy := "copy in the model's missing files, or give its Hugging Face name"
 	if slices.Contains(absent, "model.safetensors") && isFile(filepath.Join(path, "pytorch_model.bin")) {
-		remedy = "pytorch_model.bin is a pickle, which can run code and is not read; convert it with transformers' save_pretrained"
+		remedy = "convert its pickle, pytorch_model.bin, with transformers' save_pretrained"
 	}
 	return "", fmt.Errorf("the folder %s has no %s: %s", path, strings.Join(absent, ", "), remedy)
 }

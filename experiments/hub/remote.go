@@ -94,7 +94,7 @@ func (r remote) ask(ctx context.Context, method, revision, name string, from int
 	answer := fmt.Sprintf("%d %s", response.StatusCode, http.StatusText(response.StatusCode))
 	switch response.StatusCode {
 	case http.StatusNotFound:
-		return nil, fmt.Errorf("it is not a folder here, and %s has no such model with a %s (%s): check the name", r.endpoint.Host, name, answer)
+		return nil, fmt.Errorf("it is not a folder here, and %s has %w with a %s (%s): check the name", r.endpoint.Host, errNoSuchModel, name, answer)
 	case http.StatusUnauthorized: // a hub does not tell strangers whether a model exists
 		return nil, fmt.Errorf("it is not a folder here, and %s refuses its %s (%s): check the name, and HF_TOKEN if the model is private or gated", r.endpoint.Host, name, answer)
 	case http.StatusForbidden:
@@ -102,6 +102,8 @@ func (r remote) ask(ctx context.Context, method, revision, name string, from int
 	}
 	return nil, r.failed(name, fmt.Errorf("%s; try again later", answer))
 }
+
+var errNoSuchModel = errors.New("no such model")
 
 func (r remote) failed(name string, cause error) error {
 	return fmt.Errorf("%w at %s from %s: %w", errTransfer, name, r.endpoint.Host, cause)

@@ -29,6 +29,7 @@ func newTranslator(resolved recipe.Resolved, vocabulary int) translator {
 	return translator{transformer.New(transformer.Config{
 		Vocabulary: vocabulary, Positions: shape.Positions, Start: subword.Start, End: subword.End,
 		Layers: shape.Layers, Width: shape.Width, Heads: shape.Heads, FeedForward: shape.FeedForward, Dropout: shape.Dropout,
+		AttentionDropout: shape.Dropout, ActivationDropout: shape.Dropout, PreNorm: shape.Norm == "pre", Tied: shape.Tied,
 		Tags: transformer.Tags{Source: shape.TagsSource(), Target: shape.TagsTarget(), AsTokens: shape.TagStyle == "token",
 			Languages: len(resolved.Languages)},
 	})}

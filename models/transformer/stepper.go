@@ -28,7 +28,7 @@ func (m *Model) Begin(s *tensor.Scope, pairs []Pair, room int) *Stepper {
 	d := &Stepper{model: m, scope: s, pairs: pairs, sources: m.sources(pairs)}
 	d.memory = m.encode(s, d.sources)
 	for range m.decoder {
-		d.cache = append(d.cache, s.Empty(room, 2*m.Width))
+		d.cache = append(d.cache, s.Empty(room+len(pairs)*m.Forced(), 2*m.Width))
 	}
 	for i := range pairs {
 		d.hypotheses = append(d.hypotheses, history{sentence: i})
@@ -39,11 +39,22 @@ func (m *Model) Begin(s *tensor.Scope, pairs []Pair, room int) *Stepper {
 // Step continues hypothesis parents[i] of the step before (at first, that sentence) with pieces[i], and returns the
 // new states, [hypotheses, width], and the layer that turns them into logits.
 func (d *Stepper) Step(parents []int, pieces []int32) (tensor.Tensor, tensor.Affine) {
+	if d.cached == 0 && d.model.BART { // the code follows the start, whatever the model would say
+		d.advance(parents, pieces)
+		parents, pieces = make([]int, len(parents)), make([]int32, len(parents))
+		for i, h := range d.hypotheses {
+			parents[i], pieces[i] = i, d.pairs[h.sentence].To
+		}
+	}
+	return d.advance(parents, pieces), d.model.output
+}
+
+func (d *Stepper) advance(parents []int, pieces []int32) tensor.Tensor {
 	v := &view{memory: d.memory, withPast: func(layer int, fresh tensor.Tensor) tensor.Tensor {
 		d.cache[layer].Rows(d.cached, len(pieces)).Set(fresh)
 		return d.cache[layer]
 	}}
-	targets, next := new(side), make([]history, len(parents))
+	targets, next := d.model.newSide(), make([]history, len(parents))
 	for i, parent := range parents {
 		past := d.hypotheses[parent]
 		next[i] = history{past.sentence, slices.Concat(past.rows, []int32{int32(d.cached + i)})}
@@ -51,7 +62,7 @@ func (d *Stepper) Step(parents []int, pieces []int32) (tensor.Tensor, tensor.Aff
 		v.own.Add(1, next[i].rows)
 		v.source.Add(1, d.sources.sentences[past.sentence])
 	}
-	states, _ := d.model.decode(d.scope, targets, v)
+	states := d.model.decode(d.scope, targets, v)
 	d.hypotheses, d.cached = next, d.cached+len(pieces)
-	return states, d.model.output
+	return states
 }

@@ -42,11 +42,7 @@ func randomPairs(count, vocabulary int) (pairs []Pair) {
 }
 
 func (m *Model) logits(t *testing.T, pairs []Pair) (logits []float32) {
-	Must(t, m.Parameters.Backend().Run(func(s *tensor.Scope) {
-		targets, v := m.teach(s, pairs)
-		states, _ := m.decode(s, targets, v)
-		logits = states.Linear(m.output).Floats()
-	}))
+	Must(t, m.Parameters.Backend().Run(func(s *tensor.Scope) { logits = m.Logits(s, pairs).Floats() }))
 	return logits
 }
 

@@ -10,7 +10,7 @@ KERNEL(sum_squares, Out parts, In gradient, Index count) {
 
 // It moves nothing if the gradient is not finite, which the host learns from squares.
 KERNEL(adam, Out weights, Out mean, Out variance, Out gradient, Out squares, In parts, Index count, float clip_norm,
-       float share1, float share2, float rate, float epsilon) {
+       float share1, float share2, float rate, float epsilon, float shrink) {
   float sum = 0;
   for (int part = threadIdx.x; part < gridDim.x; part += THREADS) sum += parts[part];
   sum = over_block(Sum(), sum);
@@ -20,7 +20,7 @@ KERNEL(adam, Out weights, Out mean, Out variance, Out gradient, Out squares, In 
 #pragma unroll 2
   for (Index i = thread_number(); i < count; i += Index(gridDim.x) * THREADS) {
     float g = scale * gradient[i], m = mean[i] + share1 * (g - mean[i]), v = variance[i] + share2 * (g * g - variance[i]);
-    weights[i] -= rate * m / (sqrtf(v) + epsilon);
+    weights[i] = shrink * weights[i] - rate * m / (sqrtf(v) + epsilon);
     mean[i] = m, variance[i] = v, gradient[i] = 0;
   }
 }

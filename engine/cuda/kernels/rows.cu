@@ -26,6 +26,14 @@ KERNEL(dropout, Out out, int add, In x, In gate, Key key, float rate, int count,
   if (i < Index(count) * width) put(out + i, gate && gate[i] <= 0 ? 0 : x[i] * keep(key, rate, i), add);
 }
 
+// A thread for each element. With a gradient, it is the backward pass.
+KERNEL(gelu, Out out, int add, In x, In gradient, int count, int width) {
+  Index i = thread_number();
+  if (i >= Index(count) * width) return;
+  float below = 0.5f * (1 + erff(x[i] * 0.70710678f));
+  put(out + i, gradient ? gradient[i] * (below + x[i] * 0.39894228f * expf(-0.5f * x[i] * x[i])) : x[i] * below, add);
+}
+
 // A warp for each row of x + dropout(change). There may be no change.
 KERNEL(norm_forward, Out out, Out normalised, Out inverses, In x, In change, Key key, float rate, In gain, In bias,
        float epsilon, int count, int width) {

@@ -12,13 +12,13 @@ __device__ inline float log_sum_exp(const float *logits, int entries) {
 
 // The logits become their gradient, times the weight. A target of -1 is padding.
 // They are not restricted, as threads read what others overwrite after a barrier.
-KERNEL(cross_entropy, Out losses, float *logits, Ints targets, In weight, int entries) {
+KERNEL(cross_entropy, Out losses, float *logits, Ints targets, In weight, float smoothing, int entries) {
   float *row = logits + Index(blockIdx.x) * entries;
   int target = targets[blockIdx.x];
   float wanted = target < 0 ? 0 : row[target], total = log_sum_exp(row, entries), scale = target < 0 ? 0 : *weight;
   if (threadIdx.x == 0) losses[blockIdx.x] = target < 0 ? 0 : total - wanted;
 #pragma unroll 8
-  for (int i = threadIdx.x; i < entries; i += THREADS) row[i] = scale * (expf(row[i] - total) - (i == target));
+  for (int i = threadIdx.x; i < entries; i += THREADS) row[i] = scale * (expf(row[i] - total) - (1 - smoothing) * (i == target) - smoothing / entries);
 }
 
 // For each row, best gets count pairs of an entry and its log-probability. Of equals, the first entry wins.

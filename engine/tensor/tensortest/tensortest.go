@@ -27,6 +27,8 @@ func Backends(t T) []tensor.Backend {
 		{Device: tensor.CPU, Threads: 2},
 		{Device: tensor.CPU, Threads: 2, BF16: true},
 		{Device: tensor.CPU, Threads: 2, BF16: true, Plain: true},
+		{Device: tensor.CPU, Threads: 1, Team: 2},
+		{Device: tensor.CPU, Threads: 1, Team: 2, BF16: true},
 		{Device: tensor.CPU, Threads: 1, GPU: cudatest.Emulator{}},
 	}
 	if device := os.Getenv("ANUVAD_TEST_DEVICE"); device != "" {
@@ -69,10 +71,17 @@ func Allocate(t T, set *tensor.Parameters, backend tensor.Backend, seed uint64) 
 // Gradient runs work in a scope that trains, and returns the gradient that it adds.
 func Gradient(t T, set *tensor.Parameters, lossWeight float32, work func(*tensor.Scope)) []float32 {
 	t.Helper()
+	return GradientIn(t, set, tensor.Lesson{LossWeight: lossWeight}, work)
+}
+
+// GradientIn is Gradient, for any lesson.
+func GradientIn(t T, set *tensor.Parameters, lesson tensor.Lesson, work func(*tensor.Scope)) []float32 {
+	t.Helper()
 	gradients, err := set.NewBuffer()
 	Must(t, err)
 	defer gradients.Close()
-	Must(t, set.Backend().Teach(tensor.Lesson{Gradients: gradients, LossWeight: lossWeight}, work))
+	lesson.Gradients = gradients
+	Must(t, set.Backend().Teach(lesson, work))
 	return Copy(t, gradients)
 }
 

@@ -1,0 +1,26 @@
+package recipe
+
+// Memory estimates the bytes that training a Transformer takes on a CPU, given its vocabulary and the most pieces that
+// it works on at once. A GPU takes about as much.
+func (s Settings) Memory(vocabulary, partPieces int) int64 {
+	const process, logitRows, searchedPieces = 250 << 20, 384, 3000
+	m := s.Model
+	tables, sides := 3, m.Layers*(12*m.Width*m.Width+4*m.Width*m.FeedForward)
+	if m.Tied {
+		tables = 1
+	}
+	weights := sides + tables*vocabulary*m.Width
+	trained, perLayer := weights, 16*m.Width+2*m.FeedForward
+	switch {
+	case m.IsMBART() && m.Tune == "none":
+		trained, partPieces = 0, 0
+	case m.IsMBART() && m.Tune == "lora":
+		trained, perLayer = m.LoRARank*m.Layers*(25*m.Width+4*m.FeedForward), perLayer+16*m.Width+2*m.FeedForward
+	}
+	perPiece := m.Layers * perLayer
+	if s.Train.Recompute {
+		perPiece = 2*m.Layers*m.Width + 2*perLayer
+	}
+	working := max(partPieces*perPiece+min(partPieces/2, logitRows)*vocabulary, searchedPieces*m.Layers*8*m.Width)
+	return process + 4*int64(weights+3*trained+working) // a trained weight has a gradient and two moments
+}
