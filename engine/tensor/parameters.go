@@ -56,12 +56,16 @@ func (set *Parameters) Allocate(b Backend) (err error) {
 	return err
 }
 
-// Close frees the weights.
+// Close frees the weights, if there are any.
 func (set *Parameters) Close() {
+	if set.weights == nil {
+		return
+	}
 	for _, p := range set.All {
 		p.packed.free()
 	}
 	set.weights.Close()
+	set.weights = nil
 }
 
 // Backend is where the weights are.

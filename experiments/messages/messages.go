@@ -25,6 +25,9 @@ type Request struct {
 	Regions []photo.Region `json:"regions,omitempty"`
 	Detect  *Detect        `json:"detect,omitempty"`
 
+	// Export is an empty folder, for the model to be written to in place of translating.
+	Export string `json:"export,omitempty"`
+
 	// Prefix is whole words that every output must start with.
 	Prefix string `json:"prefix,omitempty"`
 	// Explain fills SourceWords, Words and NBest.

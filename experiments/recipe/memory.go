@@ -5,11 +5,11 @@ package recipe
 func (s Settings) Memory(vocabulary, partPieces int) int64 {
 	const process, logitRows, searchedPieces = 250 << 20, 384, 3000
 	m := s.Model
-	tables, sides := 3, m.Layers*(12*m.Width*m.Width+4*m.Width*m.FeedForward)
+	tables := 3
 	if m.Tied {
 		tables = 1
 	}
-	weights := sides + tables*vocabulary*m.Width
+	weights := m.layerWeights() + tables*vocabulary*m.Width
 	trained, perLayer := weights, 16*m.Width+2*m.FeedForward
 	switch {
 	case m.IsMBART() && m.Tune == "none":

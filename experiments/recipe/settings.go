@@ -47,6 +47,11 @@ type Model struct {
 // IsMBART reports whether the model starts from pretrained weights, and takes its shape and vocabulary from them.
 func (m Model) IsMBART() bool { return m.Kind == "mbart" }
 
+// Wide reports whether the model is so large that memory, and not the overhead of a step, is what limits it.
+func (m Model) Wide() bool { return m.IsMBART() || !m.Captions() && m.layerWeights() > 100e6 }
+
+func (m Model) layerWeights() int { return m.Layers * (12*m.Width*m.Width + 4*m.Width*m.FeedForward) }
+
 // ReadsObjectTags reports whether a photo's tags follow each source sentence.
 func (m Model) ReadsObjectTags() bool { return m.ObjectTags == "input" }
 
@@ -186,6 +191,8 @@ func (s Settings) Check() error {
 		return fmt.Errorf("model.language_tags = %q is for the Transformer: a captioner writes one language, so set per_direction to true", m.LanguageTags)
 	case m.Captions() && m.ObjectTags != "none":
 		return fmt.Errorf("model.object_tags = %q is for models that read text, and a captioner reads none", m.ObjectTags)
+	case !m.IsMBART() && (m.Tune != "all" || s.Vocabulary.Trim):
+		return fmt.Errorf("model.tune and vocabulary.trim are for a pretrained model, and model.kind is %q", m.Kind)
 	case t.Decay == "inverse_sqrt" && t.WarmupSteps == 0:
 		return fmt.Errorf("train.decay = %q counts from the end of the warm-up: set train.warmup_steps", t.Decay)
 	case t.Decay == "linear" && t.MaxEpochs == 0 && t.MaxSteps == 0:

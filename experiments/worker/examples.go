@@ -42,7 +42,8 @@ func (e *examples) add(d corpus.Direction, source []int32, target string) bool {
 }
 
 func (e *examples) Size(i int) (pieces, predicted int) {
-	return int(e.index[i].source) + int(e.index[i].target) + 2, int(e.index[i].target) + 1
+	added := 1 + e.system.model.forced()
+	return int(e.index[i].source) + int(e.index[i].target) + 2*added, int(e.index[i].target) + added
 }
 
 func (e *examples) pair(i int) transformer.Pair {

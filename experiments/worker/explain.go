@@ -103,7 +103,7 @@ func (s *system) inspect(d corpus.Direction, in input, request messages.Request)
 func (s *system) align(d corpus.Direction, in input, source []int32, output search.Hypothesis) (sourceWords, words []messages.Word, err error) {
 	var attention [][]float32 // [output pieces][source pieces]
 	err = s.backend.Run(func(scope *tensor.Scope) {
-		attention = s.model.(translator).Alignment(scope, s.pair(d, source, output.Pieces))
+		attention = s.model.(aligner).Alignment(scope, s.pair(d, source, output.Pieces))
 	})
 	if err != nil {
 		return nil, nil, err

@@ -18,8 +18,16 @@ type network interface {
 	initialise(seed uint64, task *examples) error
 	// longest is the most pieces in a source or a target.
 	longest() int
+	// forced counts the pieces that the model puts before a target by itself.
+	forced() int
+	close()
 	loss(s *tensor.Scope, pairs []transformer.Pair) tensor.Later
 	begin(s *tensor.Scope, pairs []transformer.Pair, settings search.Settings) search.Stepper
+}
+
+// aligner is a network that has a source to attend to.
+type aligner interface {
+	Alignment(s *tensor.Scope, pair transformer.Pair) [][]float32
 }
 
 type translator struct{ *transformer.Model }
@@ -40,6 +48,13 @@ func (t translator) parameters() *tensor.Parameters { return t.Parameters }
 func (t translator) initialise(seed uint64, _ *examples) error { return t.Parameters.Initialise(seed) }
 
 func (t translator) longest() int { return t.Longest() }
+
+func (t translator) forced() int { return t.Forced() }
+
+func (t translator) close() {
+	t.Parameters.Close()
+	t.Base.Close()
+}
 
 func (t translator) loss(s *tensor.Scope, pairs []transformer.Pair) tensor.Later {
 	return t.Loss(s, pairs)
@@ -75,6 +90,10 @@ func (d describer) initialise(seed uint64, task *examples) error {
 }
 
 func (d describer) longest() int { return d.positions - 1 }
+
+func (describer) forced() int { return 0 }
+
+func (d describer) close() { d.Parameters.Close() }
 
 func (d describer) examples(pairs []transformer.Pair) []captioner.Example {
 	examples := make([]captioner.Example, len(pairs))

@@ -15,10 +15,11 @@ type recorder struct {
 	loop      *train.Loop
 	validator *validator
 
-	unlogged train.Tally // steps since the last step event
-	logged   time.Time
-	scores   run.Scores
-	samples  []run.Sample
+	unlogged    train.Tally // steps since the last step event
+	logged      time.Time
+	fittingPart int // as last noted
+	scores      run.Scores
+	samples     []run.Sample
 }
 
 func residentMB() float64 {
@@ -40,6 +41,12 @@ func (r *recorder) point(over train.Tally) run.Point {
 
 func (r *recorder) Stepped(batch train.Tally) error {
 	r.unlogged.Add(batch)
+	if r.fittingPart != r.loop.FittingPart {
+		r.fittingPart = r.loop.FittingPart
+		if err := note(r.job, "memory ran out at step %d, so batches are now worked on %d pieces at a time", r.loop.Step, r.fittingPart); err != nil {
+			return err
+		}
+	}
 	if time.Since(r.logged) < time.Second {
 		return nil
 	}
@@ -74,6 +81,8 @@ func (r *recorder) explain(ending train.Ending) string {
 	switch ending {
 	case train.OutOfEpochs:
 		return fmt.Sprintf("reached max_epochs = %d", settings.MaxEpochs)
+	case train.NothingToLearn:
+		return "scored as it is, with model.tune = none"
 	case train.OutOfSteps:
 		return fmt.Sprintf("reached max_steps = %d", settings.MaxSteps)
 	case train.OutOfPatience:

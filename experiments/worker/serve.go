@@ -19,6 +19,7 @@ import (
 
 const (
 	mostLoaded  = 8 // models kept in memory
+	mostWide    = 3 // when a wide one joins them
 	mostThreads = 8
 	widestBeam  = 1000
 )
@@ -76,6 +77,12 @@ func (s *server) answer(request messages.Request) messages.Response {
 			return messages.Response{Error: err.Error()}
 		}
 		return messages.Response{Detections: detections}
+	}
+	if request.Export != "" {
+		if err := export(request); err != nil {
+			return messages.Response{Error: err.Error()}
+		}
+		return messages.Response{}
 	}
 	d := corpus.Direction{From: request.From, To: request.To}
 	model, err := s.load(request.Run)
@@ -163,6 +170,9 @@ func (s *server) load(dir string) (*system, error) {
 	}
 	if now.system == nil {
 		s.keepOnly(mostLoaded - 1)
+		if resolved, err := r.Recipe(); err == nil && resolved.Model.Wide() {
+			s.keepOnly(mostWide - 1)
+		}
 		if now.system, err = openBest(r, s.device); err != nil {
 			return nil, err
 		}

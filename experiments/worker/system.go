@@ -5,7 +5,6 @@ package worker
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,6 +17,7 @@ import (
 	"anuvad/experiments/indic"
 	"anuvad/experiments/recipe"
 	"anuvad/experiments/run"
+	"anuvad/models/mbart"
 	"anuvad/models/transformer"
 )
 
@@ -27,6 +27,7 @@ type system struct {
 	backend    tensor.Backend
 	vocabulary *subword.Vocabulary
 	model      network
+	languages  []int32                   // how the model names each of the recipe's
 	eye        *eye                      // a captioner's
 	spellings  map[string]indic.Spelling // by target language
 }
@@ -43,32 +44,62 @@ func openSystem(ctx context.Context, r run.Run, resolved recipe.Resolved, backen
 	if err := json.Unmarshal(spellings, &s.spellings); err != nil {
 		return nil, fmt.Errorf("%s: %w", spellingPath(r), err)
 	}
-	pieces, err := os.ReadFile(r.VocabularyPath())
-	if err != nil {
+	open := subword.Open
+	if resolved.Model.IsMBART() {
+		open = mbart.OpenPieces
+	}
+	if s.vocabulary, err = openPieces(r.VocabularyPath(), open); err != nil {
 		return nil, err
 	}
-	if s.vocabulary, err = subword.Open(pieces); err != nil {
-		return nil, fmt.Errorf("%s: %w", r.VocabularyPath(), err)
+	for i := range resolved.Languages {
+		s.languages = append(s.languages, int32(i))
 	}
-	if !resolved.Model.Captions() {
+	switch {
+	case resolved.Model.IsMBART():
+		err = s.openMBART(ctx, r)
+	case resolved.Model.Captions():
+		err = s.openCaptioner(ctx, r)
+	default:
 		s.model = newTranslator(resolved, s.vocabulary.Size())
-	} else if s.eye, err = openEye(ctx, resolved.Region, backend); err != nil {
-		s.vocabulary.Close()
-		return nil, err
-	} else {
-		s.model = newDescriber(resolved.Model, s.vocabulary.Size(), s.eye)
-		err = pin(r, "encoder", s.eye.encoderSum, fmt.Sprintf(
-			"the weights of %s are not those that %s was trained with: resume it with --set region.encoder=FOLDER", resolved.Region.Encoder, r.Name))
 	}
-	if err = errors.Join(err, s.model.parameters().Allocate(backend)); err != nil {
+	if err == nil {
+		err = s.model.parameters().Allocate(backend)
+	}
+	if err != nil {
 		s.close()
 		return nil, err
 	}
 	return s, nil
 }
 
+func openPieces(path string, open func([]byte) (*subword.Vocabulary, error)) (*subword.Vocabulary, error) {
+	pieces, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	vocabulary, err := open(pieces)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return vocabulary, nil
+}
+
+func (s *system) openCaptioner(ctx context.Context, r run.Run) error {
+	region := s.recipe.Region
+	opened, err := openEye(ctx, region, s.backend)
+	if err != nil {
+		return err
+	}
+	s.eye, s.model = opened, newDescriber(s.recipe.Model, s.vocabulary.Size(), opened)
+	return pin(r, "encoder", s.eye.encoderSum, fmt.Sprintf(
+		"the weights of %s are not those that %s was trained with: resume it with --set region.encoder=FOLDER", region.Encoder, r.Name))
+}
+
+// close also frees a system that was opened only in part.
 func (s *system) close() {
-	s.model.parameters().Close()
+	if s.model != nil {
+		s.model.close()
+	}
 	s.vocabulary.Close()
 	if s.eye != nil {
 		s.eye.close()
@@ -98,6 +129,6 @@ func (s *system) decode(pieces []int32, language string) string {
 }
 
 func (s *system) pair(d corpus.Direction, source, target []int32) transformer.Pair {
-	tag := func(language string) int32 { return int32(slices.Index(s.recipe.Languages, language)) }
+	tag := func(language string) int32 { return s.languages[slices.Index(s.recipe.Languages, language)] }
 	return transformer.Pair{Source: source, Target: target, From: tag(d.From), To: tag(d.To)}
 }

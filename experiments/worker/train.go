@@ -58,6 +58,9 @@ func work(ctx context.Context, job *run.Job, device string) (state run.State, re
 	if errors.Is(err, tensor.ErrNotFinite) {
 		return "", "", diverged(ctx, r, s, err)
 	}
+	if tensor.OutOfMemory(err) {
+		return "", "", fmt.Errorf("%w, even for one sentence at a time: %s", err, lessMemory)
+	}
 	if err != nil {
 		return "", "", err
 	}
@@ -87,8 +90,11 @@ func prepare(ctx context.Context, job *run.Job, device string) (*system, []heldO
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := errors.Join(keepVocabulary(job), keepSpellings(job, dev)); err != nil {
+	if err := errors.Join(keepVocabulary(ctx, job), keepSpellings(job, dev)); err != nil {
 		return nil, nil, err
+	}
+	if job.Resolved.Model.Wide() {
+		backend = backend.Wide()
 	}
 	s, err := openSystem(ctx, job.Run, job.Resolved, backend)
 	return s, dev, err
@@ -110,10 +116,18 @@ func begin(job *run.Job, s *system, dev []heldOut) (*recorder, error) {
 	if validator.tooLong > 0 {
 		notes = append(notes, fmt.Sprintf("%d dev pairs of over %d pieces count in BLEU but not in perplexity", validator.tooLong, s.model.longest()))
 	}
+	partPieces, memory, err := s.choosePart()
+	if err != nil {
+		return nil, err
+	} else if memory != "" {
+		notes = append(notes, memory)
+	}
 	settings := job.Resolved.Train
 	loop := &train.Loop{
 		Task: task, Shares: shares, Parameters: s.model.parameters(), BestPath: job.BestPath(), LatestPath: job.LatestPath(),
 		Seed: uint64(job.Resolved.Seed), BatchExamples: settings.BatchSentences, LearningRate: settings.LearningRate, RateCut: settings.RateCut,
+		WarmupSteps: settings.WarmupSteps, Decay: train.Decay(settings.Decay), Beta2: settings.Beta2, WeightDecay: settings.WeightDecay,
+		LabelSmoothing: settings.LabelSmoothing, PartPieces: partPieces, Recompute: settings.Recompute,
 		ClipNorm: settings.ClipNorm, MaxEpochs: settings.MaxEpochs, MaxSteps: settings.MaxSteps, Patience: settings.Patience,
 		ValidateEvery: settings.ValidateEvery, CheckpointEvery: time.Duration(settings.CheckpointSeconds) * time.Second,
 	}
@@ -141,7 +155,7 @@ func begin(job *run.Job, s *system, dev []heldOut) (*recorder, error) {
 		loop.Close()
 		return nil, err
 	}
-	return &recorder{job: job, loop: loop, validator: validator}, nil
+	return &recorder{job: job, loop: loop, fittingPart: loop.FittingPart, validator: validator}, nil
 }
 
 func firstWeights(job *run.Job, s *system, task *examples) error {

@@ -18,6 +18,7 @@ import (
 const (
 	cpuHypotheses = 144
 	gpuHypotheses = 1024
+	gpuCacheBytes = 4 << 30 // of their keys and values
 )
 
 // searchSettings returns the recipe's, with another beam unless that is 0.
@@ -30,13 +31,15 @@ func (s *system) searchSettings(beam int) search.Settings {
 	first[subword.End] = !s.recipe.Model.WritesObjectTags() // a sentence never translates to nothing
 	decode := s.recipe.Decode
 	return search.Settings{Beam: cmp.Or(beam, decode.Beam), MaxPieces: min(decode.MaxPieces, s.model.longest()),
-		LengthPenalty: decode.LengthPenalty, Start: subword.Start, End: subword.End, Banned: banned, BannedFirst: first}
+		LengthPenalty: decode.LengthPenalty, Forced: s.model.forced(), StopsEarly: s.recipe.Model.IsMBART(),
+		Start: subword.Start, End: subword.End, Banned: banned, BannedFirst: first}
 }
 
 // search finds each pair's translations that start with its Target, in batches of similar length.
 func (s *system) search(pairs []transformer.Pair, settings search.Settings, batch int) ([][]search.Hypothesis, error) {
 	if batch == 0 {
-		batch = max(1, gpuHypotheses/settings.Beam)
+		shape := s.recipe.Model
+		batch = max(1, min(gpuHypotheses, gpuCacheBytes/(8*shape.Width*shape.Layers*settings.MaxPieces))/settings.Beam)
 		if s.backend.Device == tensor.CPU {
 			batch = max(1, min(cpuHypotheses/settings.Beam, (len(pairs)+s.backend.Threads-1)/s.backend.Threads))
 		}
@@ -47,7 +50,7 @@ func (s *system) search(pairs []transformer.Pair, settings search.Settings, batc
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return len(pairs[b].Source) - len(pairs[a].Source) })
 	batches, results := slices.Collect(slices.Chunk(order, batch)), make([][]search.Hypothesis, len(pairs))
-	return results, s.backend.Spread(len(batches), func(b int) error {
+	err := s.backend.Spread(len(batches), func(b int) error {
 		var chosen []transformer.Pair
 		var prefixes [][]int32
 		for _, i := range batches[b] {
@@ -59,6 +62,10 @@ func (s *system) search(pairs []transformer.Pair, settings search.Settings, batc
 			}
 		})
 	})
+	if batch = min(batch, len(pairs)); tensor.OutOfMemory(err) && batch > 1 {
+		return s.search(pairs, settings, batch/2)
+	}
+	return results, err
 }
 
 // parts is what the model reads of an input: nothing, the whole or, if that is too long, parts that cover it.

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -34,9 +35,8 @@ func keep(path string, produce func() ([]byte, error)) ([]byte, error) {
 	return content, renameio.WriteFile(path, content, 0o666, renameio.WithTempDir(filepath.Dir(path)))
 }
 
-// keepVocabulary gives the run its parent's vocabulary, the one that its experiment shares, or one of its own.
-func keepVocabulary(job *run.Job) error {
-	learn := func() ([]byte, error) { return learnVocabulary(job.Resolved) }
+// keepInherited gives the run its parent's vocabulary, or else the one from produce.
+func keepInherited(job *run.Job, produce func() ([]byte, error)) error {
 	_, err := keep(job.VocabularyPath(), func() ([]byte, error) {
 		parent, inherits, err := job.Parent()
 		if err != nil {
@@ -45,6 +45,18 @@ func keepVocabulary(job *run.Job) error {
 		if inherits {
 			return os.ReadFile(parent.VocabularyPath())
 		}
+		return produce()
+	})
+	return err
+}
+
+// keepVocabulary gives the run a pretrained vocabulary, the one that its experiment shares, or one of its own.
+func keepVocabulary(ctx context.Context, job *run.Job) error {
+	if job.Resolved.Model.IsMBART() {
+		return keepPretrainedFiles(ctx, job)
+	}
+	learn := func() ([]byte, error) { return learnVocabulary(job.Resolved) }
+	return keepInherited(job, func() ([]byte, error) {
 		shared := job.SharedVocabulary(job.Resolved)
 		if shared == "" {
 			return learn()
@@ -59,12 +71,10 @@ func keepVocabulary(job *run.Job) error {
 		defer lock.Close()
 		return keep(shared, learn)
 	})
-	return err
 }
 
-func learnVocabulary(resolved recipe.Resolved) ([]byte, error) {
-	var sample []string
-	seen, random := 0, rand.New(rand.NewPCG(0, 0)) // not the run's seed: cells with different seeds share the result
+// eachVocabularySentence visits all that the model reads and writes in training, in the spelling that it sees.
+func eachVocabularySentence(resolved recipe.Resolved, visit func(string)) error {
 	for _, source := range resolved.VocabularySources {
 		d, firstSide := source.Direction(), 0
 		if resolved.Model.Captions() { // it reads no text
@@ -74,17 +84,29 @@ func learnVocabulary(resolved recipe.Resolved) ([]byte, error) {
 		}
 		err := source.Each(d, func(row corpus.Row) error {
 			for _, sentence := range []string{inputOf(row, photo.Region{}).text(resolved.Model), wanted(resolved.Model, row)}[firstSide:] {
-				if seen++; len(sample) < mostVocabularySentences {
-					sample = append(sample, indic.Unify(sentence))
-				} else if place := random.IntN(seen); place < len(sample) {
-					sample[place] = indic.Unify(sentence)
-				}
+				visit(indic.Unify(sentence))
 			}
 			return nil
 		}, nil)
 		if err != nil {
-			return nil, err
+			return err
 		}
+	}
+	return nil
+}
+
+func learnVocabulary(resolved recipe.Resolved) ([]byte, error) {
+	var sample []string
+	seen, random := 0, rand.New(rand.NewPCG(0, 0)) // not the run's seed: cells with different seeds share the result
+	err := eachVocabularySentence(resolved, func(sentence string) {
+		if seen++; len(sample) < mostVocabularySentences {
+			sample = append(sample, sentence)
+		} else if place := random.IntN(seen); place < len(sample) {
+			sample[place] = sentence
+		}
+	})
+	if err != nil {
+		return nil, err
 	}
 	model, err := subword.Learn(sample, resolved.Vocabulary.Kind, resolved.Vocabulary.Size)
 	if err != nil {

@@ -40,7 +40,7 @@ func (m *Model) Begin(s *tensor.Scope, pairs []Pair, room int) *Stepper {
 // new states, [hypotheses, width], and the layer that turns them into logits.
 func (d *Stepper) Step(parents []int, pieces []int32) (tensor.Tensor, tensor.Affine) {
 	if d.cached == 0 && d.model.BART { // the code follows the start, whatever the model would say
-		d.advance(parents, pieces)
+		d.advance(parents, slices.Repeat([]int32{d.model.Start}, len(parents)))
 		parents, pieces = make([]int, len(parents)), make([]int32, len(parents))
 		for i, h := range d.hypotheses {
 			parents[i], pieces[i] = i, d.pairs[h.sentence].To
