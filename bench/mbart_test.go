@@ -24,9 +24,9 @@ import (
 // mbartRace is a seeded mBART of the full size, with the Hindi Visual Genome's dev pairs.
 type mbartRace struct {
 	*testing.T
-	folder          string // with a tokeniser and search settings, as anuvad exports them
-	untuned         run.Run
-	english, hindi  []string
+	folder         string // with a tokeniser and search settings, as anuvad exports them
+	untuned        run.Run
+	english, hindi []string
 }
 
 func (m *mbartRace) train(pairs int, sets ...string) (run.Run, cost) {
@@ -56,8 +56,8 @@ func newMBARTRace(t *testing.T) *mbartRace {
 }
 
 type transformersResult struct {
-	Speed   float64
-	peakMB  float64
+	Speed  float64
+	peakMB float64
 }
 
 func (m *mbartRace) transformers(question map[string]any) (result transformersResult) {

@@ -1,6 +1,6 @@
 """Fine-tunes an mBART, or translates with it, in transformers on every core, and prints how long that took.
 
-The question is JSON on standard input. Start-up, loading and a first batch are not timed.
+The question is JSON on standard input. Start-up, loading and a first epoch or sentence are not timed.
 """
 
 import json
@@ -50,7 +50,8 @@ lengths = [len(pieces) for pieces in tokenizer(question["Targets" if tuning else
 order = sorted(range(len(lengths)), key=lengths.__getitem__)
 batches = [order[first : first + question["Batch"]] for first in range(0, len(order), question["Batch"])]
 work: Any = tuner() if tuning else translate
-work(batches[0][: None if tuning else 1])
+for rows in batches if tuning else [order[:1]]:
+    work(rows)
 start = time.perf_counter()
 done = sum(work(batch) for batch in batches)
 json.dump({"Speed": done / (time.perf_counter() - start)}, sys.stdout)

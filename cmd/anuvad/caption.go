@@ -38,7 +38,7 @@ func captionCommand() *cobra.Command {
 			return err
 		}
 		defer engine.Close()
-		if err := fetchEncoderOf(cmd, model.Run); err != nil {
+		if err := fetchPretrainedOf(cmd, model.Run); err != nil {
 			return err
 		}
 		unfinished := 0

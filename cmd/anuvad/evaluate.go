@@ -45,7 +45,7 @@ func evaluateCommand() *cobra.Command {
 		}
 		defer engine.Close()
 		model.Tags.File = *tagFile
-		if err := fetchEncoderOf(cmd, model.Run); err != nil {
+		if err := fetchPretrainedOf(cmd, model.Run); err != nil {
 			return err
 		}
 		line := statusLine{cmd: cmd}

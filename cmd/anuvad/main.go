@@ -47,6 +47,7 @@ func rootCommand() *cobra.Command {
 		scoreCommand,
 		compareCommand,
 		tableCommand,
+		exportCommand,
 	} {
 		root.AddCommand(command())
 	}

@@ -8,21 +8,24 @@ import (
 	"anuvad/experiments/run"
 )
 
-// fetchEncoder downloads a captioner's ResNet here, where progress can be shown: the engine may run on a node with no network.
-func fetchEncoder(cmd *cobra.Command, settings recipe.Settings) error {
-	if !settings.Model.Captions() {
-		return nil
-	}
+// fetchPretrained downloads a captioner's ResNet or an mBART here, where progress can be shown: the engine may run on a
+// node with no network.
+func fetchPretrained(cmd *cobra.Command, settings recipe.Settings) (err error) {
 	options, done := downloadProgress(cmd)
 	defer done()
-	_, err := hub.Fetch(cmd.Context(), settings.Region.Encoder, hub.ModelFiles, options)
+	if settings.Model.Captions() {
+		_, err = hub.Fetch(cmd.Context(), settings.Region.Encoder, hub.ModelFiles, options)
+	} else if settings.Model.IsMBART() {
+		_, err = settings.Model.FetchMBART(cmd.Context(), options)
+	}
 	return err
 }
 
-func fetchEncoderOf(cmd *cobra.Command, r run.Run) error {
+// fetchPretrainedOf fetches only what the run does not hold.
+func fetchPretrainedOf(cmd *cobra.Command, r run.Run) error {
 	resolved, err := r.Recipe()
-	if err != nil {
+	if err != nil || resolved.Model.IsMBART() && resolved.Model.Tune == "all" {
 		return err
 	}
-	return fetchEncoder(cmd, resolved.Settings)
+	return fetchPretrained(cmd, resolved.Settings)
 }

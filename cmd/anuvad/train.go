@@ -51,7 +51,7 @@ func trainCommand() *cobra.Command {
 			return printPlan(cmd, plan)
 		}
 		for _, planned := range plan.Runs {
-			if err := fetchEncoder(cmd, planned.Settings); err != nil {
+			if err := fetchPretrained(cmd, planned.Settings); err != nil {
 				return err
 			}
 		}

@@ -26,8 +26,10 @@ type toy struct {
 	table     *tensor.Parameter
 	output    tensor.Affine
 	scores    []float64 // what validations return; the real score once they run out
+	dropout   float64
 	stopAt    int
 	poisonAt  int
+	room      int // the most examples that fit in memory, if not 0
 	interrupt chan struct{}
 }
 
@@ -39,7 +41,11 @@ func (m *toy) Loss(s *tensor.Scope, examples []int) tensor.Later {
 	for _, example := range examples {
 		rows, targets = append(rows, int32(example)), append(targets, int32(example+1)%classes)
 	}
-	return s.Embed(tensor.Lookup{Table: m.table, Rows: rows, Scale: 1}).Dropout(0.2).CrossEntropy(m.output, targets)
+	loss := s.Embed(tensor.Lookup{Table: m.table, Rows: rows, Scale: 1}).Dropout(m.dropout).CrossEntropy(m.output, targets)
+	if m.room > 0 && len(examples) > m.room {
+		s.Empty(1<<30, 1<<20) // after the gradient has been added
+	}
+	return loss
 }
 
 func (m *toy) Stepped(Tally) error {
@@ -70,7 +76,7 @@ var toySettings = Settings{Seed: 1, BatchExamples: 9, LearningRate: 0.05, ClipNo
 
 func newToy(t *testing.T, folder string, backend tensor.Backend, settings Settings) *toy {
 	set := new(tensor.Parameters)
-	m := &toy{table: layers.Embedding(set, "table", classes, 32), output: layers.Linear(set, "output", 32, classes), interrupt: make(chan struct{})}
+	m := &toy{dropout: 0.2, table: layers.Embedding(set, "table", classes, 32), output: layers.Linear(set, "output", 32, classes), interrupt: make(chan struct{})}
 	Allocate(t, set, backend, 1)
 	m.loop = &Loop{Settings: settings, Task: m, Shares: []Share{{classes, classes}}, Parameters: set,
 		BestPath: filepath.Join(folder, "best"), LatestPath: filepath.Join(folder, "latest")}
@@ -139,6 +145,33 @@ func TestResumingRepeatsTheRunBitForBit(t *testing.T) {
 		resumed.mustEnd(t, OutOfEpochs, 60)
 		if !bytes.Equal(read(t, straight.loop.BestPath), read(t, resumed.loop.BestPath)) {
 			t.Errorf("%+v: the best checkpoints differ", backend)
+		}
+	}
+}
+
+func TestRunningOutOfMemorySplitsTheBatchAndMakesTheSameUpdate(t *testing.T) {
+	trained := func(room int) (*Loop, []float32) {
+		settings := toySettings
+		settings.PartPieces, settings.MaxSteps, settings.ClipNorm = 100_000, 7, 0
+		m := newToy(t, t.TempDir(), Reference, settings)
+		m.room, m.dropout = room, 0
+		m.mustEnd(t, OutOfSteps, 7)
+		return m.loop, Copy(t, m.loop.Parameters)
+	}
+	_, want := trained(0)
+	loop, got := trained(2)
+	if Agree(t, "weights", got, want, 1e-4); loop.FittingPart == 0 || loop.FittingPart > 2*400 {
+		t.Errorf("parts of %d pieces", loop.FittingPart)
+	}
+}
+
+func TestTheRateWarmsUpAndDecays(t *testing.T) {
+	for decay, want := range map[Decay][]float64{"none": {0.25, 1, 1, 1}, InverseSqrt: {0.25, 1, 2.0 / 3, 0.5}, Linear: {0.25, 1, 8.0 / 13, 1.0 / 13}} {
+		loop := Loop{LearningRate: 1, WarmupSteps: 4, Decay: decay, MaxEpochs: 4, MaxSteps: 99, BatchExamples: 1, Shares: []Share{{4, 4}}}
+		for i, step := range []int{1, 4, 9, 16} {
+			if got := loop.rateAt(step); math.Abs(got-want[i]) > 1e-12 {
+				t.Errorf("%s: the rate of step %d is %g, want %g", decay, step, got, want[i])
+			}
 		}
 	}
 }

@@ -166,7 +166,8 @@ func (d document) cell() (cell, error) {
 	for name, declared := range c.Data.Corpora {
 		_, declared.IsMonolingual = d.values["data.corpora."+name+".monolingual"]
 	}
-	return c, nil
+	err := c.takeShape(d.values)
+	return c, err
 }
 
 // settings gives base with a phase's own changes.

@@ -124,13 +124,16 @@ func (r Resolved) Check() error {
 	if r.Model.Captions() {
 		return r.checkCaptioner()
 	}
+	if r.Model.IsMBART() {
+		return r.checkMBART()
+	}
 	var targets []string
 	for _, direction := range r.Directions {
 		if !slices.Contains(targets, direction.To) {
 			targets = append(targets, direction.To)
 		}
 	}
-	if len(targets) > 1 && !r.Model.TagsTarget() && !r.Model.IsMBART() {
+	if len(targets) > 1 && !r.Model.TagsTarget() {
 		return fmt.Errorf("one model would write %s with no tag to say which: set model.language_tags to target or both, per_direction to true, or directions to one",
 			strings.Join(targets, ", "))
 	}

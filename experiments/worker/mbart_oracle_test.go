@@ -45,7 +45,7 @@ func TestOracleAnExportedMBARTIsTheSameInTransformers(t *testing.T) {
 		s, err := openBest(r, "cpu")
 		must(t, err)
 		defer s.close()
-		if got := s.encode("UN Chief Says"); !slices.Equal(got, []int32{8274, 127873, 25916, 7, 8622}) {
+		if got := s.encode("UN Chief Says There"); !slices.Equal(got, []int32{8274, 127873, 25916, 7, 8622}) {
 			t.Errorf("mBART's own pieces are not %v", got)
 		}
 		lines := []string{"a bat.##person,dining table", "ﬁne  ₹5 𓀀𓀁 x", "मेज़ पर\u200c बिल्ली"}

@@ -40,7 +40,7 @@ func TestAnMBARTIsTunedExportedAndUsedAgain(t *testing.T) {
 	must(t, eachVocabularySentence(plan.Runs[0].Resolved, func(sentence string) { text.WriteString(sentence + "\n") }))
 	base := mbarttest.Tiny(t, mbarttest.Pieces(t, text.String()))
 
-	tuned := tune(t, base)
+	tuned := tune(t, base, "train.max_steps=70")
 	if summary := tuned.Status(); summary.Best.DevBLEU < 15 {
 		t.Errorf("it learnt little: %+v", summary.Best)
 	}
@@ -61,7 +61,7 @@ func TestAnMBARTIsTunedExportedAndUsedAgain(t *testing.T) {
 	if untuned := tune(t, exported, "model.tune=none"); !slices.Equal(devOutput(t, untuned).Output, dev.Output) {
 		t.Error("the exported model, used as it is, translates differently")
 	}
-	adapted := tune(t, exported, "model.tune=lora", "model.lora_rank=4", "train.recompute=true", "train.max_epochs=1")
+	adapted := tune(t, exported, "model.tune=lora", "model.lora_rank=4", "train.recompute=true", "train.max_steps=25")
 	if before, after := tuned.Status().Best, adapted.Status().Best; after.DevPerplexity >= before.DevPerplexity {
 		t.Errorf("LoRA took %+v to %+v", before, after)
 	}

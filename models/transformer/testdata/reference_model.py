@@ -20,14 +20,17 @@ class Pair:
 class Reference:
     """Calls PyTorch's own modules on the checkpoint's tensors, so that gradients come back under their names."""
 
-    def __init__(self, weights: dict[str, torch.Tensor], heads: int, source_tag: bool, target_tag: bool) -> None:
+    def __init__(self, weights: dict[str, torch.Tensor], heads: int, source_tag: bool, target_tag: bool, pre_norm: bool = False) -> None:
         self.weights, self.source_tag, self.target_tag = weights, source_tag, target_tag
-        self.vocabulary, self.width = weights["output.weight"].shape
+        self.vocabulary, self.width = self.table("output").shape
         self.layers = sum(name.startswith("encoder") and name.endswith("self_norm.bias") for name in weights)
         inner = len(weights["encoder.0.feed_forward.in.bias"])
-        self.body = nn.Transformer(self.width, heads, self.layers, self.layers, inner, 0.0, batch_first=True)
+        self.body = nn.Transformer(self.width, heads, self.layers, self.layers, inner, 0.0, batch_first=True, norm_first=pre_norm)
         self.attention = torch.empty(0)
         self.body.decoder.layers[-1].multihead_attn.register_forward_hook(self.keep_attention)
+
+    def table(self, name: str) -> torch.Tensor:
+        return self.weights["embedding.weight" if "embedding.weight" in self.weights else f"{name}.weight"]
 
     def keep_attention(self, module: nn.Module, inputs: tuple[torch.Tensor, ...], _: object) -> None:
         self.attention = module.forward(*inputs)[1]
@@ -54,7 +57,7 @@ class Reference:
     ) -> tuple[torch.Tensor, torch.Tensor]:
         ids = nn.utils.rnn.pad_sequence([torch.tensor(row) for row in rows], batch_first=True)
         x = (
-            self.weights[f"{table}.weight"][ids] * math.sqrt(self.width)
+            self.table(table)[ids] * math.sqrt(self.width)
             + self.weights["position.weight"][: ids.size(1)]
         )
         if languages is not None and "language.weight" in self.weights:
@@ -85,4 +88,4 @@ class Reference:
             "memory_key_padding_mask": source_padding,
         }
         states = torch.func.functional_call(self.body, self.body_weights(), (source, target), masks, strict=True)
-        return nn.functional.linear(states[~target_padding], self.weights["output.weight"], self.weights["output.bias"])
+        return nn.functional.linear(states[~target_padding], self.table("output"), self.weights["output.bias"])

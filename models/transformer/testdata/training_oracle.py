@@ -12,15 +12,15 @@ from safetensors.torch import load_file, save_file
 def main(folder: Path) -> None:
     case = json.loads((folder / "case.json").read_text())
     weights = {name: value.requires_grad_() for name, value in load_file(folder / "start.safetensors").items()}
-    model = Reference(weights, case["Heads"], case["Tags"]["Source"], case["Tags"]["Target"])
+    model = Reference(weights, case["Heads"], case["Tags"]["Source"], case["Tags"]["Target"], case["PreNorm"])
     pairs = [Pair(p["Source"], p["Target"], p["From"], p["To"]) for p in case["Pairs"]]
     wanted = torch.tensor([piece for p in pairs for piece in [*p.target, END]])
-    adam = torch.optim.Adam(weights.values(), case["Rate"])
+    adam = torch.optim.AdamW(weights.values(), case["Rate"], (0.9, case["Beta2"]), weight_decay=case["Decay"])
     for step in range(case["Steps"]):
         adam.zero_grad()
         logits = model.logits(pairs)
         loss = torch.nn.functional.cross_entropy(logits, wanted)
-        loss.backward()
+        torch.nn.functional.cross_entropy(logits, wanted, label_smoothing=case["Smoothing"]).backward()
         if step == 0:
             save_file({name: value.grad for name, value in weights.items()}, folder / "gradient.safetensors")
             print(json.dumps({"Logits": logits.flatten().tolist(), "Loss": loss.item()}))
