@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"anuvad/experiments/hub"
@@ -28,4 +31,17 @@ func fetchPretrainedOf(cmd *cobra.Command, r run.Run) error {
 		return err
 	}
 	return fetchPretrained(cmd, resolved.Settings)
+}
+
+// memoryNotes says what the plan's wide models will need.
+func memoryNotes(plan recipe.Plan) (notes []string) {
+	for _, planned := range plan.Runs {
+		if planned.Model.Wide() {
+			bound := map[bool]string{false: "about", true: "under"}[planned.Vocabulary.Trim] // trimming needs the pieces
+			needed := planned.Memory(planned.Vocabulary.Size, planned.Train.WidePart())
+			notes = append(notes, fmt.Sprintf("A run needs %s %.1f GB of memory.", bound, float64(needed)/1e9))
+		}
+	}
+	slices.Sort(notes)
+	return slices.Compact(notes)
 }

@@ -119,7 +119,7 @@ func printPlan(cmd *cobra.Command, plan recipe.Plan) error {
 	if err := printColumns(cmd, rows); err != nil {
 		return err
 	}
-	for _, note := range dataNotes(plan) {
+	for _, note := range append(dataNotes(plan), memoryNotes(plan)...) {
 		notef(cmd, "%s", note)
 	}
 	notef(cmd, "%s", strings.TrimSpace(fmt.Sprintf("%s for %s. %s", counted(len(plan.Runs), "run"), counted(plan.Cells(), "score"), plan.Notice())))

@@ -16,7 +16,7 @@ var builtins embed.FS
 // Names lists the built-in recipes, simplest first.
 func Names() []string {
 	return []string{"scenes", "vg-paper", "vg-two-phase", "vg-tag-setups", "tag-setups", "caption",
-		"vg-tags", "tag-synthesis", "vg-base", "mbart-tags", "mbart-tags-synthetic"}
+		"vg-tags", "tag-synthesis", "vg-base", "mbart-text", "mbart-sound", "mbart-tags", "mbart-tags-synthetic"}
 }
 
 func builtinText(name string) (string, bool) {

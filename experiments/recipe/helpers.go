@@ -45,7 +45,7 @@ func (at point) helperSettings(kind string) (Settings, error) {
 	if err == nil && (settings.Model.ObjectTags != objectTags || settings.Model.Captions()) {
 		err = fmt.Errorf("model.object_tags must stay %s, on a model that reads text", objectTags)
 	}
-	if err = cmp.Or(err, settings.Check()); err != nil {
+	if err = cmp.Or(err, settings.takeShape(nil), settings.Check()); err != nil {
 		return settings, fmt.Errorf("%s: %w", kind, err)
 	}
 	return settings, nil

@@ -1,5 +1,10 @@
 package recipe
 
+import "cmp"
+
+// WidePart is the most pieces that a wide model works on at once, on any device.
+func (t Train) WidePart() int { return cmp.Or(t.PartPieces, 1280) }
+
 // Memory estimates the bytes that training a Transformer takes on a CPU, given its vocabulary and the most pieces that
 // it works on at once. A GPU takes about as much.
 func (s Settings) Memory(vocabulary, partPieces int) int64 {

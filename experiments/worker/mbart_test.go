@@ -82,7 +82,7 @@ func TestAPartIsFittedToTheMemoryOrTheRunRefused(t *testing.T) {
 	settings := plan.Runs[0].Settings
 	roomy, _, _ := fitPart(settings, 250054, 24e9)
 	tight, _, _ := fitPart(settings, 250054, 11.5e9)
-	if _, _, err := fitPart(settings, 250054, 8e9); roomy != widePart || tight >= roomy || tight == 0 || err == nil {
+	if _, _, err := fitPart(settings, 250054, 8e9); roomy != settings.Train.WidePart() || tight >= roomy || tight == 0 || err == nil {
 		t.Errorf("parts of %d and %d, and then %v", roomy, tight, err)
 	}
 	settings.Model.Tune = "lora"

@@ -11,9 +11,6 @@ import (
 	"anuvad/experiments/recipe"
 )
 
-// widePart is as much as a wide model works on at once, on any device, unless the recipe says.
-const widePart = 1280
-
 // choosePart returns the pieces to work on at once and, for a wide model, a note of the memory that this takes. A GPU
 // says when it has run out, and the loop then splits the batch. Linux rather kills the process, so on a CPU the part is
 // fitted beforehand, to the machine's memory or the job's share of it.
@@ -33,7 +30,7 @@ func (s *system) choosePart() (pieces int, note string, err error) {
 
 func fitPart(settings recipe.Settings, vocabulary int, room int64) (pieces int, note string, err error) {
 	const leastPart = 80
-	pieces = cmp.Or(settings.Train.PartPieces, widePart)
+	pieces = settings.Train.WidePart()
 	for pieces > leastPart && settings.Memory(vocabulary, pieces) > room {
 		pieces /= 2
 	}
