@@ -111,12 +111,14 @@ func (s *Set) read(wanted map[uint64]bool) error {
 		s.Tags = &Tags{}
 	}
 	var pairs []uint64
+	var separators separators
 	err := s.Source.Each(d, func(row corpus.Row) error {
 		s.Sides[0].add(row.Source, row.Line)
 		s.Sides[1].add(row.Target, row.Line)
 		if s.Source.HasRegions() {
 			s.regions = append(s.regions, region{line: row.Line, bad: row.Line == s.lastBad, Region: row.Region(nil)})
 		}
+		separators.add(row)
 		if s.Tags != nil {
 			s.Tags.add(row.Tags, row.Source+" "+row.Target)
 		}
@@ -136,6 +138,9 @@ func (s *Set) read(wanted map[uint64]bool) error {
 	s.Rows, s.Duplicates = len(pairs), len(pairs)-len(slices.Compact(pairs))
 	for _, side := range s.Sides {
 		side.finish(s.Rows)
+	}
+	if p, found := separators.problem(s); found {
+		s.addProblem(p)
 	}
 	if s.Tags != nil && err == nil {
 		s.Tags.finish()

@@ -72,3 +72,20 @@ func (t *Tags) finish() {
 		t.Verdict = TagsFit
 	}
 }
+
+// separators notices a file that would be read as sentence##tags but for a few rows.
+type separators struct{ rows, firstWithout int }
+
+func (c *separators) add(row corpus.Row) {
+	if strings.Contains(row.Source+row.Target, corpus.TagSeparator) {
+		c.rows++
+	} else if c.firstWithout == 0 {
+		c.firstWithout = row.Line
+	}
+}
+
+func (c separators) problem(s *Set) (corpus.Problem, bool) {
+	const detail = "most rows have ## and this has none, so all are read as plain text; if those are tags, end this sentence with ##"
+	found := s.Source.OwnTags == "" && c.firstWithout > 0 && 2*c.rows > s.Rows
+	return corpus.Problem{File: s.Source.Files[0], Line: c.firstWithout, Fault: corpus.NoTags, Detail: detail}, found
+}

@@ -28,6 +28,17 @@ func TestTagsOfOtherPhotosAreNoticed(t *testing.T) {
 	}
 }
 
+func TestTheRowThatKeepsAFileFromHavingTagsIsNamed(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "dev.tsv")
+	if err := os.WriteFile(path, []byte("en\thi\na##cup\tक\nb\tख\nc##\tग\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	report, _ := check(t, path)
+	if problems := report.Sets[0].Problems; len(problems) != 1 || problems[0].Line != 3 {
+		t.Errorf("got %v", problems)
+	}
+}
+
 func TestSiloNLPsMalayalamTagsAreMisplaced(t *testing.T) {
 	for name, want := range map[string]string{"dev.en.hi.tagged.tsv": TagsFit, "dev_obj_tags.tsv": TagsFit, "dev.en.ml.tagged.tsv": TagsMisplaced} {
 		report, _ := check(t, realData(t, filepath.Join("formats", name)))

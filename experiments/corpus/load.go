@@ -31,6 +31,7 @@ const (
 	BadBox      Fault = "box"
 	BlankText   Fault = "blank"
 	WrongScript Fault = "script"
+	NoTags      Fault = "tags"
 )
 
 // Problem is something wrong with one row. Nothing is ever repaired.
