@@ -148,6 +148,9 @@ func (p *planner) finish() ([]Planned, error) {
 		run.Labels.Matrix = maps.Clone(d.chosen)
 		delete(run.Labels.Matrix, "seed")
 		delete(run.Labels.Matrix, "setup")
+		if run.Model.Wide() { // it can use every core, and two side by side might not fit in memory
+			run.Train.Threads = cmp.Or(run.Train.Threads, runtime.GOMAXPROCS(0))
+		}
 		run.Train.Threads = cmp.Or(run.Train.Threads, threads)
 		if len(runs) > 1 {
 			run.Name = d.name()

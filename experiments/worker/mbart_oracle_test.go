@@ -82,6 +82,8 @@ func TestOracleAnExportedMBARTIsTheSameInTransformers(t *testing.T) {
 				t.Errorf("%q is %q, and %q in transformers", dev.Source[i], dev.Output[i], got)
 			}
 		}
-		t.Logf("%d translations, %d of them distinct", len(dev.Output), len(slices.Compact(slices.Sorted(slices.Values(dev.Output)))))
+		if distinct := len(slices.Compact(slices.Sorted(slices.Values(dev.Output)))); 2*distinct < len(dev.Output) {
+			t.Errorf("only %d translations are distinct, so they show little", distinct)
+		}
 	}
 }

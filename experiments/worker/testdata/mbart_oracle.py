@@ -14,7 +14,7 @@ if task == "make":
     torch.manual_seed(1)
     sizes = {"layers": 2, "attention_heads": 4, "ffn_dim": 128}
     settings = {f"{side}_{key}": size for side in ("encoder", "decoder") for key, size in sizes.items()}
-    config = MBartConfig.from_dict({"vocab_size": 250054, "d_model": 64, "scale_embedding": True, **settings})
+    config = MBartConfig.from_dict({"vocab_size": 250054, "d_model": 64, "init_std": 0.12, **settings})
     config.save_pretrained(folder)
     torch.save(MBartForConditionalGeneration(config).state_dict(), folder / "pytorch_model.bin")
     pieces = "sentencepiece.bpe.model"
