@@ -60,6 +60,25 @@ func Run(s *tensor.Scope, model Stepper, prefixes [][]int32, settings Settings) 
 	if settings.Beam > 1 {
 		width = min(settings.Beam+1, len(settings.Banned)) // one of them may be the end
 	}
+	if onGPU, can := model.(GPUStepper); can && s.KeepsBeams() {
+		runAhead(onGPU, beams, width, &settings)
+	} else {
+		runInTurn(s, model, beams, width, &settings)
+	}
+	results := make([][]Hypothesis, len(beams))
+	for i, b := range beams {
+		for _, n := range b.alive {
+			n.length++ // it ranks as if it ended here
+		}
+		for _, n := range settings.best(append(b.done, b.alive...)) {
+			results[i] = append(results[i], n.hypothesis(settings.End))
+		}
+	}
+	return results
+}
+
+// runInTurn chooses the living hypotheses after each step, and gives the model only those.
+func runInTurn(s *tensor.Scope, model Stepper, beams []beam, width int, settings *Settings) {
 	for step := range settings.MaxPieces {
 		var parents []int
 		var pieces []int32
@@ -78,20 +97,10 @@ func Run(s *tensor.Scope, model Stepper, prefixes [][]int32, settings Settings) 
 			ids, logProbabilities := states.Likeliest(output, banned, width)
 			row := 0
 			for i := range beams {
-				row += beams[i].advance(row, width, ids, logProbabilities, &settings)
+				row += beams[i].advance(row, width, ids, logProbabilities, settings)
 			}
 		})
 	}
-	results := make([][]Hypothesis, len(beams))
-	for i, b := range beams {
-		for _, n := range b.alive {
-			n.length++ // it ranks as if it ended here
-		}
-		for _, n := range settings.best(append(b.done, b.alive...)) {
-			results[i] = append(results[i], n.hypothesis(settings.End))
-		}
-	}
-	return results
 }
 
 func (s *Settings) bannedAt(step int, prefix []int32) []bool {

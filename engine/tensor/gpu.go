@@ -11,14 +11,18 @@ import (
 )
 
 // onGPU runs each operation as a few of package cuda's kernels, over float32 activations, with its derivative written out.
-// Outside training, each operation is a program of its own on libtorch's tensors. In training, all go on one tape.
+// In a step of training or of Beams, all go on one tape. Elsewhere each is a program of its own on libtorch's tensors.
 type onGPU struct{ plain }
 
-// tape is a training step as one program, which libtorch has no part in.
+// tape is a step as one program, which libtorch has no part in.
 type tape struct {
 	program     *cuda.Program
 	matrices    map[lib.Ctensor]*matrix
 	derivatives []func()
+}
+
+func newTape(p *cuda.Program) *tape {
+	return &tape{program: p, matrices: map[lib.Ctensor]*matrix{}}
 }
 
 // matrix is activations as the kernels see them.
@@ -33,13 +37,13 @@ func (s *Scope) Record() {
 	if _, ok := s.operations().(onGPU); ok && s.training() && !s.lesson.Recompute {
 		const usualLaunches, usualInputs = 384, 1 << 17
 		program := &cuda.Program{Repeats: true, Launches: make([]cuda.Launch, 0, usualLaunches), Inputs: make([]byte, 0, usualInputs)}
-		s.ops, s.tape = onGPU{}, &tape{program: program, matrices: map[lib.Ctensor]*matrix{}}
+		s.ops, s.tape = onGPU{}, newTape(program)
 	}
 }
 
-// bucket rounds a count up on a tape, so that few shapes, and so few graphs, serve all batches.
+// bucket rounds a count up in training, so that few shapes, and so few graphs, serve all batches.
 func (s *Scope) bucket(count int) int {
-	if s.tape == nil {
+	if !s.training() {
 		return count
 	}
 	step := max(64, 1<<bits.Len(uint(count))/16)
@@ -84,10 +88,12 @@ func (s *Scope) blankMatrix(rows, width int) (Tensor, *matrix) {
 
 func (t Tensor) matrix() *matrix {
 	if tape := t.scope.tape; tape != nil {
-		if tape.matrices[t.handle] == nil {
+		if m := tape.matrices[t.handle]; m != nil {
+			return m
+		}
+		if t.scope.training() { // its gradient would be lost
 			check(errors.New("a recorded scope was given a tensor of libtorch's"))
 		}
-		return tape.matrices[t.handle]
 	}
 	shape := t.Shape()
 	return &matrix{values: t.as(float32Kind).unary(lib.AtgContiguous).address(), rows: shape[0], width: shape[1]}

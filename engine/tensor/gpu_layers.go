@@ -17,10 +17,18 @@ func checkRange(what string, indexes []int32, count int) {
 
 func (onGPU) embed(s *Scope, lookups []Lookup) Tensor {
 	p, rows := s.program(), make([]cuda.Pointer, len(lookups))
-	result, out := s.blankMatrix(s.bucket(len(lookups[0].Rows)), lookups[0].Table.Shape[1])
+	count := len(lookups[0].Rows)
+	if chosen := lookups[0].Chosen; chosen != nil {
+		count = chosen.rows()
+	}
+	result, out := s.blankMatrix(s.bucket(count), lookups[0].Table.Shape[1])
 	for i, lookup := range lookups {
 		checkRange("entry", lookup.Rows, lookup.Table.Shape[0])
-		rows[i] = sendPadded(p, lookup.Rows, out.rows, -1)
+		if lookup.Chosen != nil {
+			rows[i] = lookup.Chosen.pieces
+		} else {
+			rows[i] = sendPadded(p, lookup.Rows, out.rows, -1)
+		}
 		p.Launch("embed", cuda.Each(out.rows*out.width), cuda.Into(out.values), i > 0, lookup.Table.address(), rows[i],
 			lookup.Scale, out.rows, out.width)
 	}

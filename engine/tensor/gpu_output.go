@@ -34,17 +34,29 @@ func summed(result cuda.Result) Later {
 }
 
 func (onGPU) likeliest(input Tensor, output Affine, banned [][]bool, count int) ([]int32, []float32) {
-	s, x, entries := input.scope, input.matrix(), output.Weight.Shape[0]
-	p := s.program()
-	logits := p.Scratch(x.rows * entries)
+	s, p := input.scope, input.scope.program()
+	s.launchLikeliest(p, input.matrix(), output, banned, count)
+	return candidatesOf(s.run(p))()
+}
+
+// launchLikeliest returns the program's output.
+func (s *Scope) launchLikeliest(p *cuda.Program, x *matrix, output Affine, banned [][]bool, count int) cuda.Pointer {
+	entries := output.Weight.Shape[0]
+	logits, best := p.Scratch(x.rows*entries), p.Output(2*x.rows*count)
 	s.launchProjection(p, logits, x, output)
 	lists, rows := distinctLists(banned)
-	p.Launch("likeliest", [2]int{x.rows, 1}, cuda.Into(p.Output(2*x.rows*count)), logits, cuda.Send(p, lists...), cuda.Send(p, rows...), entries, count)
-	best, err := s.run(p)()
-	check(err)
-	ids, logProbabilities := make([]int32, x.rows*count), make([]float32, x.rows*count)
-	for i := range ids {
-		ids[i], logProbabilities[i] = int32(best[2*i]), best[2*i+1]
+	p.Launch("likeliest", [2]int{x.rows, 1}, cuda.Into(best), logits, cuda.Send(p, lists...), cuda.Send(p, rows...), entries, count)
+	return best
+}
+
+func candidatesOf(result cuda.Result) Candidates {
+	return func() ([]int32, []float32) {
+		best, err := result()
+		check(err)
+		ids, logProbabilities := make([]int32, len(best)/2), make([]float32, len(best)/2)
+		for i := range ids {
+			ids[i], logProbabilities[i] = int32(best[2*i]), best[2*i+1]
+		}
+		return ids, logProbabilities
 	}
-	return ids, logProbabilities
 }

@@ -61,7 +61,8 @@ func RelativeError(got, want []float32) float64 {
 	return math.Sqrt(difference / size)
 }
 
-// trial takes two steps, the second of which depends on the first's update and on the replay of its graph, and then predicts.
+// trial takes two steps, the second of which depends on the first's update and on the replay of its graph, and then predicts
+// and searches.
 func trial(b Backend) (outcome, error) {
 	// So many entries make a product deep enough to be split, with rows that are not aligned.
 	const entries, width, heads, rate = 521, 32, 2, 0.03
@@ -83,7 +84,7 @@ func trial(b Backend) (outcome, error) {
 	states := func(s *Scope, rows []int32) Tensor {
 		var layout Layout
 		layout.AddCausal([]int32{0, 1, 2, 3, 4, 5})
-		x := s.Embed(Lookup{table, rows, 1})
+		x := s.Embed(Lookup{Table: table, Rows: rows, Scale: 1})
 		x = x.ReluDropout(0).AddDropped(x.Gelu(), 0)
 		return x.AddAndNorm(x.Attend(x.Linear(keys), &layout, heads, 0), 0, norm)
 	}
@@ -105,5 +106,8 @@ func trial(b Backend) (outcome, error) {
 	return result, errors.Join(err, b.Run(func(s *Scope) {
 		banned := slices.Repeat([][]bool{make([]bool, entries)}, len(first))
 		_, result["prediction"] = states(s, first).Likeliest(output, banned, 2)
+		if s.KeepsBeams() && !b.BF16 {
+			trialSearch(s, table, keys, output, heads)
+		}
 	}))
 }

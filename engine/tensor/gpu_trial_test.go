@@ -19,7 +19,7 @@ func (f forgetful) Run(p *cuda.Program) (cuda.Result, error) {
 
 func TestAGPUWhoseKernelsAreWrongIsLeftToLibtorch(t *testing.T) {
 	for _, bf16 := range []bool{false, true} {
-		for _, kernel := range []string{"", "embed_backward", "sum_rows", "attend_backward_keys", "adam", "likeliest"} {
+		for _, kernel := range []string{"", "embed_backward", "sum_rows", "attend_backward_keys", "adam", "likeliest", "choose", "inherit", "set_rows"} {
 			b := tensor.Backend{Device: tensor.CPU, Threads: 1, BF16: bf16}.Using(forgetful{kernel})
 			if wrong := kernel != ""; b.Plain != wrong || (b.Slowed != nil) != wrong || (b.GPU == nil) != wrong {
 				t.Errorf("without %q: %+v", kernel, b)

@@ -33,10 +33,21 @@ type Lookup struct {
 	Table *Parameter
 	Rows  []int32
 	Scale float64
+	// Chosen, if set, stands for Rows: the pieces that a GPU has chosen.
+	Chosen *Beams
 }
 
 // Embed returns the sum of lookups that have the same number of rows.
 func (s *Scope) Embed(lookups ...Lookup) Tensor { return s.ops.embed(s, lookups) }
+
+// SetRows copies x into t, from row first on. It has no derivative.
+func (t Tensor) SetRows(first int, x Tensor) {
+	if s := t.scope; s.tape != nil {
+		s.launchSetRows(t.matrix(), first, x.matrix())
+		return
+	}
+	t.Rows(first, x.Shape()[0]).Set(x)
+}
 
 // Linear returns t·weightᵀ + bias.
 func (t Tensor) Linear(layer Affine) Tensor { return t.scope.ops.linear(t, layer) }

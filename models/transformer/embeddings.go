@@ -71,7 +71,7 @@ func (m *Model) declareOutput() {
 
 func (m *Model) embed(s *tensor.Scope, e embedding, text *side) tensor.Tensor {
 	terms := []tensor.Lookup{
-		{Table: e.pieces, Rows: text.pieces, Scale: math.Sqrt(float64(m.Width))},
+		{Table: e.pieces, Rows: text.pieces, Chosen: text.chosen, Scale: math.Sqrt(float64(m.Width))},
 		{Table: e.positions, Rows: text.positions, Scale: 1},
 	}
 	if m.Unscaled {
@@ -114,8 +114,9 @@ func (m *Model) Longest() int { return m.Positions - 1 - len(m.tagTokens(Pair{})
 // side is the sources or the targets of a batch, with an entry per row of the activations.
 type side struct {
 	pieces, positions, languages []int32
-	offset                       int       // of every position
-	sentences                    [][]int32 // each sentence's rows
+	offset                       int           // of every position
+	sentences                    [][]int32     // each sentence's rows
+	chosen                       *tensor.Beams // stands for pieces, where only a GPU knows them
 }
 
 func (m *Model) newSide() *side {

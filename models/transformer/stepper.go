@@ -14,7 +14,8 @@ type Stepper struct {
 	pairs         []Pair
 	sources       *side
 	memory, cache []tensor.Tensor // per layer; the cache is [rows, 2*width]
-	cached        int
+	cached        int             // rows
+	position      int             // of the next piece
 	hypotheses    []history
 }
 
@@ -36,33 +37,81 @@ func (m *Model) Begin(s *tensor.Scope, pairs []Pair, room int) *Stepper {
 	return d
 }
 
-// Step continues hypothesis parents[i] of the step before (at first, that sentence) with pieces[i], and returns the
-// new states, [hypotheses, width], and the layer that turns them into logits.
+// Step continues hypothesis parents[i] of the step before with pieces[i] (at first, that sentence with its opening),
+// and returns the new states, [hypotheses, width], and the layer that turns them into logits.
 func (d *Stepper) Step(parents []int, pieces []int32) (tensor.Tensor, tensor.Affine) {
-	if d.cached == 0 && d.model.BART { // the code follows the start, whatever the model would say
-		d.advance(parents, slices.Repeat([]int32{d.model.Start}, len(parents)))
-		parents, pieces = make([]int, len(parents)), make([]int32, len(parents))
-		for i, h := range d.hypotheses {
-			parents[i], pieces[i] = i, d.pairs[h.sentence].To
-		}
+	if d.cached == 0 {
+		parents, pieces = d.open(parents)
 	}
 	return d.advance(parents, pieces), d.model.output
 }
 
+// open reads the sentences' openings but for their last pieces, and returns the step that reads those.
+func (d *Stepper) open(sentences []int) (parents []int, pieces []int32) {
+	parents, pieces = slices.Clone(sentences), make([]int32, len(sentences))
+	for place := 0; ; place++ {
+		for i, sentence := range sentences {
+			pieces[i] = d.model.opening(d.pairs[sentence])[place]
+		}
+		if place == d.model.Forced() {
+			return parents, pieces
+		}
+		d.advance(parents, pieces)
+		parents = upTo(len(parents))
+	}
+}
+
+func upTo(count int) []int {
+	numbers := make([]int, count)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
+}
+
 func (d *Stepper) advance(parents []int, pieces []int32) tensor.Tensor {
-	v := &view{memory: d.memory, withPast: func(layer int, fresh tensor.Tensor) tensor.Tensor {
-		d.cache[layer].Rows(d.cached, len(pieces)).Set(fresh)
-		return d.cache[layer]
-	}}
-	targets, next := d.model.newSide(), make([]history, len(parents))
+	targets, v, next := d.model.newSide(), new(view), make([]history, len(parents))
 	for i, parent := range parents {
 		past := d.hypotheses[parent]
 		next[i] = history{past.sentence, slices.Concat(past.rows, []int32{int32(d.cached + i)})}
-		targets.add(d.pairs[past.sentence].To, len(past.rows), pieces[i])
+		targets.add(d.pairs[past.sentence].To, d.position, pieces[i])
 		v.own.Add(1, next[i].rows)
 		v.source.Add(1, d.sources.sentences[past.sentence])
 	}
+	d.hypotheses = next
+	return d.decode(targets, v)
+}
+
+// Beams starts a search whose hypotheses stay on a GPU, in place of a first Step.
+func (d *Stepper) Beams(size, steps int) *tensor.Beams {
+	_, pieces := d.open(upTo(len(d.pairs)))
+	pasts := make([][]int32, len(d.pairs))
+	for i, h := range d.hypotheses {
+		pasts[i] = h.rows
+	}
+	return d.scope.NewBeams(size, steps, pieces, pasts)
+}
+
+// StepBeams is Step, for every row of the beams.
+func (d *Stepper) StepBeams(beams *tensor.Beams) (tensor.Tensor, tensor.Affine) {
+	targets, v := d.model.newSide(), &view{own: beams.Extend(d.cached)}
+	targets.chosen = beams
+	for i, pair := range d.pairs {
+		for range beams.Size {
+			targets.add(pair.To, d.position, 0)
+		}
+		v.source.Add(beams.Size, d.sources.sentences[i])
+	}
+	return d.decode(targets, v), d.model.output
+}
+
+// decode reads one position, and caches its keys and values.
+func (d *Stepper) decode(targets *side, v *view) tensor.Tensor {
+	v.memory, v.withPast = d.memory, func(layer int, fresh tensor.Tensor) tensor.Tensor {
+		d.cache[layer].SetRows(d.cached, fresh)
+		return d.cache[layer]
+	}
 	states := d.model.decode(d.scope, targets, v)
-	d.hypotheses, d.cached = next, d.cached+len(pieces)
+	d.cached, d.position = d.cached+len(targets.pieces), d.position+1
 	return states
 }

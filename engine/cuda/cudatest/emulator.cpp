@@ -112,6 +112,7 @@ template <class... Arguments> bool declare(const char *name, void (*function)(Ar
 #include "../kernels/adam.cu"
 #include "../kernels/attention.cu"
 #include "../kernels/rows.cu"
+#include "../kernels/search.cu"
 #include "../kernels/softmax.cu"
 
 // This stands in for cuBLASLt.
