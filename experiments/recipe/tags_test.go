@@ -68,7 +68,7 @@ func TestDataWithoutItsTagsIsRefusedWithTheRemedy(t *testing.T) {
 
 func TestHelpersArePlannedOnceAndLearnFromRealRowsOnly(t *testing.T) {
 	root, data := genome(t, 4)
-	plan := expand(t, "mbart-tags-synthetic", data, "seed=1,2", "synthesiser.model.layers=2", "data.corpora.captions.path="+wat(t, "hi"),
+	plan := expand(t, "mbart-tags-synthetic", data, "model.kind=transformer", "seed=1,2", "synthesiser.model.layers=2", "data.corpora.captions.path="+wat(t, "hi"),
 		"data.corpora.news.monolingual="+write(t, filepath.Join(root, "news.txt"), numbered("खबर", 7)), "data.corpora.news.tags=synthetic")
 	var got []string
 	for _, run := range plan.Runs {
