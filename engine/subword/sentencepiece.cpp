@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <malloc.h>
 #include <sentencepiece_processor.h>
 #include <sentencepiece_trainer.h>
-#include <sstream>
+#include <spanstream>
 
 using sentencepiece::SentencePieceProcessor;
 
@@ -15,10 +16,10 @@ SentencePieceProcessor &of(void *processor) { return *static_cast<SentencePieceP
 char *message(const sentencepiece::util::Status &status) { return status.ok() ? nullptr : strdup(status.message()); }
 
 struct Lines : sentencepiece::SentenceIterator {
-  std::istringstream text;
+  std::ispanstream text;
   std::string line;
 
-  explicit Lines(const std::string &all) : text(all) { Next(); }
+  explicit Lines(std::span<const char> all) : text(all) { Next(); }
   bool done() const override { return text.fail(); }
   void Next() override { std::getline(text, line); }
   const std::string &value() const override { return line; }
@@ -29,9 +30,10 @@ struct Lines : sentencepiece::SentenceIterator {
 
 char *anuvad_spm_train(const char *options, const char *text, size_t size, char **model, size_t *model_size) {
   sentencepiece::SetMinLogLevel(2);
-  Lines lines(std::string(text, size));
+  Lines lines({text, size});
   std::string trained;
   if (char *error = message(sentencepiece::SentencePieceTrainer::Train(options, &lines, &trained))) return error;
+  malloc_trim(0); // the engine's allocator would keep all that learning took
   *model_size = trained.size();
   *model = static_cast<char *>(memcpy(malloc(trained.size()), trained.data(), trained.size()));
   return nullptr;

@@ -77,16 +77,12 @@ type Loop struct {
 	BestPath, LatestPath string
 
 	adam     *tensor.Adam
-	examples []int // in the order of the present epoch
+	examples []int32 // in the order of the present epoch
 }
 
 // StepsPerEpoch counts the batches of an epoch.
 func (l *Loop) StepsPerEpoch() int {
-	examples := 0
-	for _, share := range l.Shares {
-		examples += share.Drawn
-	}
-	return (examples + l.BatchExamples - 1) / l.BatchExamples
+	return (drawn(l.Shares) + l.BatchExamples - 1) / l.BatchExamples
 }
 
 func (l *Loop) state() checkpoint.Sections {

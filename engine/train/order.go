@@ -41,17 +41,32 @@ func Mix(corpora []Corpus, temperature float64) []Share {
 
 // order is an epoch's examples. It follows from the seed and the epoch alone, so a resumed run needs only its place.
 // Batches mix lengths: nothing is padded, so sorting would gain no speed.
-func order(shares []Share, seed uint64, epoch int) []int {
+func order(shares []Share, seed uint64, epoch int) []int32 {
 	random := rand.New(rand.NewPCG(seed, uint64(epoch)+1))
-	var examples []int
+	shuffle := func(numbers []int32) {
+		random.Shuffle(len(numbers), func(i, j int) { numbers[i], numbers[j] = numbers[j], numbers[i] })
+	}
+	examples := make([]int32, 0, drawn(shares))
 	first := 0
 	for _, share := range shares {
-		shuffled := random.Perm(share.Examples)
+		shuffled := make([]int32, share.Examples)
+		for i := range shuffled {
+			shuffled[i] = int32(first + i)
+		}
+		shuffle(shuffled)
 		for i := range share.Drawn {
-			examples = append(examples, first+shuffled[i%share.Examples])
+			examples = append(examples, shuffled[i%share.Examples])
 		}
 		first += share.Examples
 	}
-	random.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
+	shuffle(examples)
+	return examples
+}
+
+// drawn counts the examples of an epoch.
+func drawn(shares []Share) (examples int) {
+	for _, share := range shares {
+		examples += share.Drawn
+	}
 	return examples
 }

@@ -39,7 +39,11 @@ func (l *Loop) batch(step int) []int {
 	if first == 0 || l.examples == nil {
 		l.examples = order(l.Shares, l.Seed, step/perEpoch)
 	}
-	return l.examples[first:min(first+l.BatchExamples, len(l.examples))]
+	batch := make([]int, min(l.BatchExamples, len(l.examples)-first))
+	for i := range batch {
+		batch[i] = int(l.examples[first+i])
+	}
+	return batch
 }
 
 // start starts the update that follows the given number of steps.

@@ -2,124 +2,130 @@ package worker
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"strings"
-	"unicode/utf8"
+	"io"
+	"slices"
 
 	"anuvad/engine/tensor"
 	"anuvad/engine/train"
 	"anuvad/experiments/corpus"
-	"anuvad/experiments/photo"
+	"anuvad/experiments/run"
 	"anuvad/models/transformer"
 )
 
-// examples is encoded pairs as a training task. Their pieces lie in one slice, as millions of small ones would
-// cost more than the text.
+// examples is encoded pairs as a training task, numbered through all their parts.
 type examples struct {
-	system     *system
-	pieces     []int32
-	index      []example
-	characters int // of the targets, each with its end
+	system *system
+	parts  []examplePart
+	count  int
 }
 
-type example struct {
-	start          int
-	source, target uint16 // lengths
-	from, to       uint16
+type examplePart struct {
+	*encodedPairs
+	direction corpus.Direction
+	first     int // its first pair's number
 }
 
-// add encodes a row, and reports false if it is too long for the model.
-func (e *examples) add(d corpus.Direction, source []int32, target string) bool {
-	pair := e.system.pair(d, source, e.system.encode(target))
-	if max(len(pair.Source), len(pair.Target)) > e.system.model.longest() {
-		return false
+// add takes over a file of encoded pairs.
+func (e *examples) add(d corpus.Direction, file preparedFile) (*encodedPairs, error) {
+	pairs, err := openPairs(file)
+	if err != nil {
+		return nil, err
 	}
-	e.index = append(e.index, example{len(e.pieces), uint16(len(pair.Source)), uint16(len(pair.Target)), uint16(pair.From), uint16(pair.To)})
-	e.pieces = append(append(e.pieces, pair.Source...), pair.Target...)
-	e.characters += utf8.RuneCountInString(target) + 1
-	return true
+	e.parts = append(e.parts, examplePart{pairs, d, e.count})
+	e.count += pairs.count()
+	return pairs, nil
 }
 
-func (e *examples) Size(i int) (pieces, predicted int) {
+func (e *examples) close() {
+	for _, part := range e.parts {
+		_ = part.file.Close() // it was only read
+	}
+}
+
+func (e *examples) find(number int) (part examplePart, place int) {
+	next, _ := slices.BinarySearchFunc(e.parts, number+1, func(p examplePart, first int) int { return cmp.Compare(p.first, first) })
+	return e.parts[next-1], number - e.parts[next-1].first
+}
+
+func (e *examples) Size(number int) (pieces, predicted int) {
+	part, place := e.find(number)
+	source, target := part.lengths(place)
 	added := 1 + e.system.model.forced()
-	return int(e.index[i].source) + int(e.index[i].target) + 2*added, int(e.index[i].target) + added
+	return source + target + 2*added, target + added
 }
 
-func (e *examples) pair(i int) transformer.Pair {
-	x := e.index[i]
-	pieces := e.pieces[x.start:]
-	return transformer.Pair{Source: pieces[:x.source], Target: pieces[x.source:][:x.target], From: int32(x.from), To: int32(x.to)}
+func (e *examples) pair(number int) (transformer.Pair, error) {
+	part, place := e.find(number)
+	source, target, err := part.read(place)
+	if err != nil {
+		err = fmt.Errorf("the encoded training pairs could not be read, and a resume makes them again: %w", err)
+	}
+	return e.system.pair(part.direction, source, target), err
 }
 
 func (e *examples) Loss(s *tensor.Scope, chosen []int) tensor.Later {
 	pairs := make([]transformer.Pair, len(chosen))
 	for i, number := range chosen {
-		pairs[i] = e.pair(number)
+		var err error
+		if pairs[i], err = e.pair(number); err != nil {
+			return func() (float64, error) { return 0, err }
+		}
 	}
 	return e.system.model.loss(s, pairs)
 }
 
-// omissions counts the rows of a source that training leaves out, and remembers why the first was.
-type omissions struct {
-	count int
-	first string
-}
-
-func (o *omissions) add(reason string) {
-	if o.count++; o.count == 1 {
-		o.first = reason
-	}
-}
-
-// trainingExamples encodes every training source in every direction that it serves, with a note on rows left out.
-func (s *system) trainingExamples() (all *examples, shares []train.Share, notes []string, err error) {
-	all = &examples{system: s}
+// gather adds every training source in every direction that it serves, and returns notes on the rows left out.
+func (e *examples) gather(ctx context.Context, job *run.Job) (shares []train.Share, notes []string, err error) {
+	s := e.system
 	held, err := s.recipe.HeldOutSentences()
 	if err != nil {
-		return nil, nil, nil, err
+		return nil, nil, err
+	}
+	vocabulary, err := fileSum(job.VocabularyPath())
+	if err != nil {
+		return nil, nil, err
 	}
 	var corpora []train.Corpus
 	for _, d := range s.recipe.Directions {
 		for _, source := range s.recipe.Split(corpus.Train, d) {
-			var bad, long, copies omissions
-			before := len(all.index)
-			var album photo.Album
-			if s.eye != nil {
-				album, _ = source.Album() // the eye has accounted for the rows with no photo
+			name := fmt.Sprintf("%s train %s", source.Corpus, d)
+			work := encoding{s, source, d, held, func(pairs int) { job.Preparing(fmt.Sprintf("%d pairs of %s are encoded", pairs, name)) }}
+			p := preparation{what: name, sources: []corpus.Source{source}, write: func(w io.Writer) error { return work.write(ctx, w) }}
+			if s.eye == nil { // a captioner's sources are places in this process's eye
+				p.settings = []any{"pairs", vocabulary, s.recipe.Model.IsMBART(), d.String(), s.recipe.Model.ObjectTags, s.model.longest(), held}
 			}
-			err := source.Each(d, func(row corpus.Row) error {
-				if held[strings.TrimSpace(row.Source)] || held[strings.TrimSpace(row.Target)] {
-					copies.add(fmt.Sprint("line ", row.Line))
-				} else if read := s.read(inputOf(row, row.Region(album))); len(read) > 0 && !all.add(d, read, wanted(s.recipe.Model, row)) {
-					long.add(fmt.Sprint("line ", row.Line))
-				}
-				return nil
-			}, func(problem corpus.Problem) {
-				if problem.Skipped {
-					bad.add(problem.String())
-				}
-			})
+			file, err := p.result(ctx, job)
 			if err != nil {
-				return nil, nil, nil, err
+				return nil, nil, err
 			}
-			if bad.count > 0 {
-				notes = append(notes, fmt.Sprintf("%s train %s: %d bad rows left out, which `anuvad data check` lists. The first is %s",
-					source.Corpus, d, bad.count, bad.first))
+			pairs, err := e.add(d, file)
+			if err != nil {
+				return nil, nil, err
 			}
-			if copies.count > 0 {
-				notes = append(notes, fmt.Sprintf("%s train %s: %d pairs left out, since a sentence of each is held out from other data. The first is at %s",
-					source.Corpus, d, copies.count, copies.first))
-			}
-			if long.count > 0 {
-				notes = append(notes, fmt.Sprintf("%s train %s: %d pairs of over %d pieces left out, the first at %s. Raise model.positions to keep them",
-					source.Corpus, d, long.count, s.model.longest(), long.first))
-			}
-			corpora = append(corpora, train.Corpus{Examples: len(all.index) - before, Weight: cmp.Or(source.Weight, 1), Group: d.String()})
+			notes = append(notes, pairs.notes(name, s.model.longest())...)
+			corpora = append(corpora, train.Corpus{Examples: pairs.count(), Weight: cmp.Or(source.Weight, 1), Group: d.String()})
 		}
 	}
-	if len(all.index) == 0 {
-		return nil, nil, notes, errors.New("no training pair is usable: see `anuvad data check`, and model.positions")
+	if e.count == 0 {
+		return nil, notes, errors.New("no training pair is usable: see `anuvad data check`, and model.positions")
 	}
-	return all, train.Mix(corpora, s.recipe.Train.Temperature), notes, nil
+	return train.Mix(corpora, s.recipe.Train.Temperature), notes, nil
+}
+
+func (c catalogue) notes(name string, longest int) (notes []string) {
+	if c.Bad.Count > 0 {
+		notes = append(notes, fmt.Sprintf("%s: %d bad rows left out, which `anuvad data check` lists. The first is %s", name, c.Bad.Count, c.Bad.First))
+	}
+	if c.Copies.Count > 0 {
+		notes = append(notes, fmt.Sprintf("%s: %d pairs left out, since a sentence of each is held out from other data. The first is at %s",
+			name, c.Copies.Count, c.Copies.First))
+	}
+	if c.Long.Count > 0 {
+		notes = append(notes, fmt.Sprintf("%s: %d pairs of over %d pieces left out, the first at %s. Raise model.positions to keep them",
+			name, c.Long.Count, longest, c.Long.First))
+	}
+	return notes
 }

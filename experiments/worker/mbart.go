@@ -44,7 +44,7 @@ func keepPretrainedFiles(ctx context.Context, job *run.Job) error {
 		if err != nil || !job.Resolved.Vocabulary.Trim {
 			return pieces, err
 		}
-		wanted, err := scriptsOf(job.Resolved)
+		wanted, err := scriptsOf(ctx, job.Resolved)
 		if err != nil {
 			return nil, err
 		}
@@ -53,10 +53,10 @@ func keepPretrainedFiles(ctx context.Context, job *run.Job) error {
 }
 
 // scriptsOf accepts ASCII, the usual punctuation, each character of the training text, and the rest of its Indic scripts.
-func scriptsOf(resolved recipe.Resolved) (func(rune) bool, error) {
+func scriptsOf(ctx context.Context, resolved recipe.Resolved) (func(rune) bool, error) {
 	const firstIndic, lastIndic, blockSize = 0x900, 0xDFF, 0x80
 	seen, blocks := map[rune]bool{}, map[rune]bool{0: true}
-	err := eachVocabularySentence(resolved, func(sentence string) {
+	err := eachVocabularySentence(ctx, resolved, func(sentence string) {
 		for _, r := range norm.NFKC.String(sentence) { // as the pieces are
 			if seen[r] = true; r >= firstIndic && r <= lastIndic {
 				blocks[r/blockSize] = true

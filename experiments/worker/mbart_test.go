@@ -37,7 +37,7 @@ func TestAnMBARTIsTunedExportedAndUsedAgain(t *testing.T) {
 	plan, err := recipe.Expand(recipe.Request{Recipe: "scenes"})
 	must(t, err)
 	var text strings.Builder
-	must(t, eachVocabularySentence(plan.Runs[0].Resolved, func(sentence string) { text.WriteString(sentence + "\n") }))
+	must(t, eachVocabularySentence(t.Context(), plan.Runs[0].Resolved, func(sentence string) { text.WriteString(sentence + "\n") }))
 	base := mbarttest.Tiny(t, mbarttest.Pieces(t, text.String()))
 
 	tuned := tune(t, base, "train.max_steps=70")

@@ -82,9 +82,12 @@ func newDescriber(shape recipe.Model, vocabulary int, e *eye) describer {
 func (d describer) parameters() *tensor.Parameters { return d.Parameters }
 
 func (d describer) initialise(seed uint64, task *examples) error {
-	pairs := make([]transformer.Pair, len(task.index))
+	pairs := make([]transformer.Pair, task.count)
 	for i := range pairs {
-		pairs[i] = task.pair(i)
+		var err error
+		if pairs[i], err = task.pair(i); err != nil {
+			return err
+		}
 	}
 	return errors.Join(d.Parameters.Initialise(seed), d.Centre(d.examples(pairs)))
 }

@@ -80,14 +80,14 @@ func (p photoRows) reportFaults(job *run.Job, e *eye) error {
 			unusable.add(where)
 		}
 	}
-	if unusable.count == 0 {
+	if unusable.Count == 0 {
 		return nil
 	}
 	fate := "get a blank caption"
 	if p.Split == corpus.Train {
 		fate = "are left out"
 	}
-	return note(job, "%s %s: %d rows with no usable photo or box %s; log.txt lists them. The first is %s", p.Corpus, p.Split, unusable.count, fate, unusable.first)
+	return note(job, "%s %s: %d rows with no usable photo or box %s; log.txt lists them. The first is %s", p.Corpus, p.Split, unusable.Count, fate, unusable.First)
 }
 
 // pin records the checksum of something that a run learns from and does not hold. Once the run has a checkpoint, it

@@ -44,13 +44,15 @@ func work(ctx context.Context, job *run.Job, device string) (state run.State, re
 			err = lookAtPhotos(ctx, job, s.eye)
 		}
 	}
+	task := &examples{system: s}
+	defer task.close()
+	var r *recorder
+	if err == nil {
+		r, err = begin(ctx, job, task, dev)
+	}
 	if errors.Is(err, context.Canceled) {
 		return run.Stopped, "stopped on request, before training", nil
 	} else if err != nil {
-		return "", "", err
-	}
-	r, err := begin(job, s, dev)
-	if err != nil {
 		return "", "", err
 	}
 	ending, err := r.loop.Run(r, ctx.Done())
@@ -101,8 +103,9 @@ func prepare(ctx context.Context, job *run.Job, device string) (*system, []heldO
 }
 
 // begin encodes the data, brings the loop to where the run stands, and logs the start.
-func begin(job *run.Job, s *system, dev []heldOut) (*recorder, error) {
-	task, shares, notes, err := s.trainingExamples()
+func begin(ctx context.Context, job *run.Job, task *examples, dev []heldOut) (*recorder, error) {
+	s := task.system
+	shares, notes, err := task.gather(ctx, job)
 	if err != nil {
 		return nil, err
 	}
@@ -137,7 +140,7 @@ func begin(job *run.Job, s *system, dev []heldOut) (*recorder, error) {
 	events := []run.Event{{
 		Kind: run.StartEvent, Device: s.backend.Device.String(), Precision: s.backend.Precision(), Libtorch: tensor.Version(),
 		Parameters: int64(s.model.parameters().Count()), Pieces: s.vocabulary.Size(), StepsPerEpoch: loop.StepsPerEpoch(),
-		TrainPairs: len(task.index), DevPairs: len(validator.examples.index) + validator.tooLong,
+		TrainPairs: task.count, DevPairs: validator.examples.count + validator.tooLong,
 	}}
 	if job.Before.Device != "" || loop.Step > 0 || job.HasModel() {
 		events, notes = append(events, run.Event{Kind: run.ResumeEvent, Step: loop.Step}), nil

@@ -1,8 +1,10 @@
 package worker
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"unicode/utf8"
 
 	"anuvad/engine/tensor"
 	"anuvad/engine/train"
@@ -59,15 +61,18 @@ func loadDev(resolved recipe.Resolved) (sets []heldOut, err error) {
 
 // validator scores the present weights on the dev sets.
 type validator struct {
-	sets     []heldOut
-	examples *examples
-	tooLong  int // pairs that count in BLEU but not in the loss
+	sets       []heldOut
+	examples   *examples
+	tooLong    int // pairs that count in BLEU but not in the loss
+	characters int // of the examples' targets, each with its end
 }
 
 func newValidator(s *system, sets []heldOut) (*validator, error) {
 	v := &validator{examples: &examples{system: s}}
 	for _, whole := range sets {
 		set := heldOut{direction: whole.direction, References: make([][]string, len(whole.References))}
+		var encoded bytes.Buffer
+		pairs := s.newPairWriter(&encoded)
 		for i, in := range whole.inputs {
 			source := s.read(in)
 			if s.eye != nil && len(source) == 0 { // a row with no photo says nothing about the weights
@@ -77,13 +82,25 @@ func newValidator(s *system, sets []heldOut) (*validator, error) {
 			for j, references := range whole.References {
 				set.References[j] = append(set.References[j], references[i])
 			}
-			if !v.examples.add(set.direction, source, whole.References[0][i]) {
+			target := s.encode(whole.References[0][i])
+			if !s.fits(source, target) {
 				v.tooLong++
+				continue
 			}
+			if err := pairs.add(source, target); err != nil {
+				return nil, err
+			}
+			v.characters += utf8.RuneCountInString(whole.References[0][i]) + 1
+		}
+		if err := pairs.finish(); err != nil {
+			return nil, err
+		}
+		if _, err := v.examples.add(set.direction, inMemory(encoded.Bytes())); err != nil {
+			return nil, err
 		}
 		v.sets = append(v.sets, set)
 	}
-	if len(v.examples.index) == 0 {
+	if v.examples.count == 0 {
 		return nil, errors.New("no dev pair is usable: give the recipe a dev set whose sentences fit model.positions")
 	}
 	return v, nil
@@ -91,14 +108,14 @@ func newValidator(s *system, sets []heldOut) (*validator, error) {
 
 func (v *validator) score() (scores run.Scores, samples []run.Sample, err error) {
 	s := v.examples.system
-	loss, err := train.Evaluate(v.examples, len(v.examples.index), s.backend)
+	loss, err := train.Evaluate(v.examples, v.examples.count, s.backend)
 	if err != nil {
 		return scores, nil, err
 	}
 	if !loss.Finite() {
 		return scores, nil, fmt.Errorf("the dev loss is %w", tensor.ErrNotFinite)
 	}
-	scores = run.Scores{DevPerplexity: loss.Perplexity(), LossPerChar: loss.Loss / float64(v.examples.characters), BLEU: map[string]float64{}}
+	scores = run.Scores{DevPerplexity: loss.Perplexity(), LossPerChar: loss.Loss / float64(v.characters), BLEU: map[string]float64{}}
 	for _, set := range v.sets {
 		outputs, err := s.translateText(set.direction, set.inputs)
 		if err != nil {

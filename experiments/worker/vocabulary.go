@@ -4,12 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"math/rand/v2"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 
 	"anuvad/engine/subword"
@@ -20,8 +19,11 @@ import (
 	"anuvad/experiments/run"
 )
 
-// mostVocabularySentences bounds SentencePiece's time and memory. A larger corpus is sampled.
-const mostVocabularySentences = 1_000_000
+// These bound SentencePiece's time and memory. A larger corpus is sampled.
+const (
+	mostVocabularySentences  = 1_000_000
+	mostVocabularyCharacters = 25_000_000
+)
 
 // keep returns the file at path, which it first writes from produce if there is none.
 func keep(path string, produce func() ([]byte, error)) ([]byte, error) {
@@ -55,7 +57,7 @@ func keepVocabulary(ctx context.Context, job *run.Job) error {
 	if job.Resolved.Model.IsMBART() {
 		return keepPretrainedFiles(ctx, job)
 	}
-	learn := func() ([]byte, error) { return learnVocabulary(job.Resolved) }
+	learn := func() ([]byte, error) { return preparedVocabulary(ctx, job) }
 	return keepInherited(job, func() ([]byte, error) {
 		shared := job.SharedVocabulary(job.Resolved)
 		if shared == "" {
@@ -64,29 +66,37 @@ func keepVocabulary(ctx context.Context, job *run.Job) error {
 		if err := os.MkdirAll(filepath.Dir(shared), 0o777); err != nil {
 			return nil, err
 		}
-		lock := flock.New(shared+".lock", flock.SetPermissions(0o666), flock.SetFlag(os.O_CREATE|os.O_RDWR))
-		if err := lock.Lock(); err != nil {
+		job.Preparing("waiting for another run to learn the vocabulary")
+		defer job.Preparing("")
+		turn, err := takeTurn(ctx, shared)
+		if err != nil {
 			return nil, err
 		}
-		defer lock.Close()
+		defer turn.Close()
 		return keep(shared, learn)
 	})
 }
 
+// vocabularySides says how a source is read for the vocabulary, and which is the first side that counts.
+func vocabularySides(resolved recipe.Resolved, source corpus.Source) (d corpus.Direction, first int) {
+	if resolved.Model.Captions() { // it reads no text
+		return resolved.Directions[0], 1
+	}
+	if i := slices.IndexFunc(resolved.Directions, source.Serves); i >= 0 && resolved.Model.ObjectTags != "none" {
+		return resolved.Directions[i], 0 // the side that the model reads is the one that gains text
+	}
+	return source.Direction(), 0
+}
+
 // eachVocabularySentence visits all that the model reads and writes in training, in the spelling that it sees.
-func eachVocabularySentence(resolved recipe.Resolved, visit func(string)) error {
+func eachVocabularySentence(ctx context.Context, resolved recipe.Resolved, visit func(string)) error {
 	for _, source := range resolved.VocabularySources {
-		d, firstSide := source.Direction(), 0
-		if resolved.Model.Captions() { // it reads no text
-			d, firstSide = resolved.Directions[0], 1
-		} else if i := slices.IndexFunc(resolved.Directions, source.Serves); i >= 0 && resolved.Model.ObjectTags != "none" {
-			d = resolved.Directions[i] // the side that the model reads is the one that gains text
-		}
+		d, firstSide := vocabularySides(resolved, source)
 		err := source.Each(d, func(row corpus.Row) error {
 			for _, sentence := range []string{inputOf(row, photo.Region{}).text(resolved.Model), wanted(resolved.Model, row)}[firstSide:] {
 				visit(indic.Unify(sentence))
 			}
-			return nil
+			return ctx.Err()
 		}, nil)
 		if err != nil {
 			return err
@@ -95,24 +105,53 @@ func eachVocabularySentence(resolved recipe.Resolved, visit func(string)) error 
 	return nil
 }
 
-func learnVocabulary(resolved recipe.Resolved) ([]byte, error) {
-	var sample []string
-	seen, random := 0, rand.New(rand.NewPCG(0, 0)) // not the run's seed: cells with different seeds share the result
-	err := eachVocabularySentence(resolved, func(sentence string) {
-		if seen++; len(sample) < mostVocabularySentences {
-			sample = append(sample, sentence)
-		} else if place := random.IntN(seen); place < len(sample) {
-			sample[place] = sentence
-		}
-	})
+// preparedVocabulary is the one that some run learnt from the same text, or else a new one.
+func preparedVocabulary(ctx context.Context, job *run.Job) ([]byte, error) {
+	resolved := job.Resolved
+	settings := []any{"vocabulary", resolved.Vocabulary.Kind, resolved.Vocabulary.Size, resolved.Model.ObjectTags}
+	for _, source := range resolved.VocabularySources {
+		d, firstSide := vocabularySides(resolved, source)
+		settings = append(settings, d.String(), firstSide)
+	}
+	learn := func(w io.Writer) error { return learnVocabulary(ctx, job, w) }
+	file, err := preparation{"the vocabulary", resolved.VocabularySources, settings, learn}.result(ctx, job)
 	if err != nil {
 		return nil, err
 	}
-	model, err := subword.Learn(sample, resolved.Vocabulary.Kind, resolved.Vocabulary.Size)
+	defer file.Close()
+	return io.ReadAll(file)
+}
+
+func learnVocabulary(ctx context.Context, job *run.Job, w io.Writer) error {
+	const toldEvery = 100_000
+	sample := newSample(mostVocabularySentences, mostVocabularyCharacters)
+	err := eachVocabularySentence(ctx, job.Resolved, func(sentence string) {
+		if sample.offer(sentence); sample.seen%toldEvery == 0 {
+			job.Preparing(fmt.Sprintf("%d sentences are read for the vocabulary", sample.seen))
+		}
+	})
 	if err != nil {
-		return nil, fmt.Errorf("vocabulary.size = %d: %w", resolved.Vocabulary.Size, err)
+		return err
 	}
-	return model, nil
+	job.Preparing(fmt.Sprintf("learning the vocabulary from %d sentences", len(sample.sentences)))
+	asked := job.Resolved.Vocabulary
+	learnt := make(chan error, 1)
+	var model []byte
+	go func() { // SentencePiece cannot be interrupted, so a run that stops leaves it behind
+		var err error
+		model, err = subword.Learn(sample.sentences, asked.Kind, asked.Size)
+		learnt <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case err = <-learnt:
+	}
+	if err != nil {
+		return fmt.Errorf("vocabulary.size = %d: %w", asked.Size, err)
+	}
+	_, err = w.Write(model)
+	return err
 }
 
 // keepSpellings records how the dev references spell each target language, so that translating needs no data.

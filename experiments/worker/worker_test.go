@@ -142,15 +142,18 @@ func TestASentenceHeldOutInOneLanguageIsLearntInNone(t *testing.T) {
 	s, sets, err := prepare(t.Context(), job, "cpu")
 	must(t, err)
 	defer s.close()
-	all, _, notes, err := s.trainingExamples()
+	all := &examples{system: s}
+	_, notes, err := all.gather(t.Context(), job)
 	must(t, err)
-	for _, x := range all.index {
-		sentence := s.vocabulary.Decode(all.pieces[x.start:][:x.source])
+	for i := range all.count {
+		pair, err := all.pair(i)
+		must(t, err)
+		sentence := s.vocabulary.Decode(pair.Source)
 		if slices.ContainsFunc(sets, func(set heldOut) bool { return slices.Contains(set.Source, sentence) }) {
 			t.Errorf("%q is trained on, and is in dev", sentence)
 		}
 	}
-	if len(all.index) < hindiRows+bengaliRows-4*dev || len(notes) == 0 {
-		t.Errorf("%d pairs are left, with the notes %q", len(all.index), notes)
+	if all.count < hindiRows+bengaliRows-4*dev || len(notes) == 0 {
+		t.Errorf("%d pairs are left, with the notes %q", all.count, notes)
 	}
 }
