@@ -96,7 +96,7 @@ func newMachine(t *testing.T, cores, gpus int) machine {
 	runtest.Check(t, os.WriteFile(m.trace, nil, 0o666))
 	for key, value := range map[string]string{
 		"ANUVAD_ENGINE": self, "ANUVAD_LOCKS": t.TempDir(), "FAKE_TRACE": m.trace, "CUDA_VISIBLE_DEVICES": "",
-		"GOMAXPROCS": strconv.Itoa(cores), "FAKE_GPUS": strconv.Itoa(gpus),
+		"GOMAXPROCS": strconv.Itoa(cores), "FAKE_GPUS": strconv.Itoa(gpus), seatsVariable: "",
 	} {
 		t.Setenv(key, value)
 	}

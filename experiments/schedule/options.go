@@ -39,6 +39,9 @@ func (o Options) Check(ctx context.Context) error {
 		if len(o.Sbatch) > 0 {
 			return errors.New("--sbatch needs --slurm")
 		}
+		if _, err := seatsPerGPU(1); err != nil {
+			return err
+		}
 		return device.Check(ctx)
 	}
 	if device.Index > 0 {

@@ -26,12 +26,14 @@ const devicePoll = 50 * time.Millisecond
 type pool struct {
 	dir   string
 	slots []slot
-	gpu   bool
+	seats int // for small runs on each GPU; 0 on the CPU
 
 	// Only the queue that holds the turn takes slots. So a run that needs many cores is not starved by smaller ones,
 	// and queues alternate.
 	turn     *os.File
 	nextTurn time.Time
+	// A large run that waits closes its GPUs to small ones, of queues that take other turns too.
+	closed lease
 }
 
 type slot struct {
@@ -64,9 +66,12 @@ func openPool(ctx context.Context, name string) (*pool, error) {
 		}
 		gpus = devices.GPUs
 	}
-	p := &pool{gpu: gpus > 0 || device.GPU}
-	if p.gpu {
+	p := new(pool)
+	if gpus > 0 || device.GPU {
 		p.slots = gpuSlots(gpus, device.Index)
+		if p.seats, err = seatsPerGPU(gpus); err != nil {
+			return nil, err
+		}
 	} else {
 		p.slots = coreSlots()
 	}
@@ -119,22 +124,22 @@ func lockDir() (string, error) {
 	return dir, nil
 }
 
-// takeInTurn leases one GPU, or a core for each thread, if it is this queue's turn and they are free. Otherwise the
-// queue keeps its place until it asks again or calls passTurn.
-func (p *pool) takeInTurn(threads int) (taken lease, ok bool, err error) {
+// takeInTurn leases a GPU or a seat on one, or a core for each thread, if it is this queue's turn and they are free.
+// Otherwise the queue keeps its place until it asks again or calls passTurn.
+func (p *pool) takeInTurn(d demand) (taken lease, ok bool, err error) {
 	if p.turn == nil && time.Now().After(p.nextTurn) {
 		var locks []byte
 		for _, s := range p.slots {
 			locks = append(locks, s.lock...)
 		}
-		p.turn, err = p.tryLock(fmt.Sprintf("turn-%08x", crc32.ChecksumIEEE(locks)))
+		p.turn, err = p.tryLock(fmt.Sprintf("turn-%08x", crc32.ChecksumIEEE(locks)), syscall.LOCK_EX)
 	}
 	if p.turn == nil {
 		return lease{}, false, err
 	}
-	if taken, err = p.takeFree(threads); err != nil || len(taken.locks) < p.needs(threads) {
+	if taken, err = p.takeFree(d); err != nil || len(taken.locks) < p.needs(d) {
 		taken.release()
-		return lease{}, false, err
+		return lease{}, false, errors.Join(err, p.closeGPUsFor(d))
 	}
 	p.passTurn()
 	return taken, true, nil
@@ -142,6 +147,7 @@ func (p *pool) takeInTurn(threads int) (taken lease, ok bool, err error) {
 
 // passTurn stands back for long enough that a waiting queue gets in.
 func (p *pool) passTurn() {
+	p.reopenGPUs()
 	if p.turn != nil {
 		p.turn.Close()
 		p.turn, p.nextTurn = nil, time.Now().Add(2*devicePoll)
@@ -149,33 +155,36 @@ func (p *pool) passTurn() {
 }
 
 // takeFree leases as much as is free of what a run needs. With nothing free, the lease shares the first device.
-func (p *pool) takeFree(threads int) (lease, error) {
+func (p *pool) takeFree(d demand) (lease, error) {
+	if p.seats > 0 && d.small {
+		return p.takeSeat()
+	}
 	taken := lease{device: p.slots[0].device}
 	for _, s := range p.slots {
-		lock, err := p.tryLock(s.lock)
+		lock, err := p.tryLock(s.lock, syscall.LOCK_EX)
 		if err != nil {
 			return taken, err
 		}
 		if lock != nil {
 			taken.device, taken.locks = s.device, append(taken.locks, lock)
 		}
-		if len(taken.locks) == p.needs(threads) {
+		if len(taken.locks) == p.needs(d) {
 			break
 		}
 	}
 	return taken, nil
 }
 
-func (p *pool) needs(threads int) int {
-	if p.gpu {
+func (p *pool) needs(d demand) int {
+	if p.seats > 0 {
 		return 1
 	}
-	return min(max(threads, 1), len(p.slots))
+	return min(max(d.threads, 1), len(p.slots))
 }
 
 // tryLock returns nil if another holds the lock. It makes the file apart from opening it, because Linux refuses
 // O_CREAT on another user's file in a shared folder.
-func (p *pool) tryLock(name string) (*os.File, error) {
+func (p *pool) tryLock(name string, how int) (*os.File, error) {
 	path := filepath.Join(p.dir, name)
 	if made, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o444); err == nil {
 		_ = made.Chmod(0o444) // whatever the umask
@@ -185,7 +194,7 @@ func (p *pool) tryLock(name string) (*os.File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("a device lock cannot be opened; name another folder with ANUVAD_LOCKS: %w", err)
 	}
-	if err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err == nil {
+	if err = syscall.Flock(int(file.Fd()), how|syscall.LOCK_NB); err == nil {
 		return file, nil
 	}
 	file.Close()

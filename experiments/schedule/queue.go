@@ -20,8 +20,8 @@ type queue struct {
 	runs    []run.Entry // in the order of starting
 	pool    *pool
 	atOnce  bool
-	working map[string]bool // by folder
-	threads map[string]int  // of runs that wait for a device, so that polling for one reads no file
+	working map[string]bool   // by folder
+	demands map[string]demand // of runs that wait for a device, so that polling for one reads no file
 	ended   chan run.Run
 }
 
@@ -41,7 +41,7 @@ func RunQueue(ctx context.Context, dir, device string, ready io.Writer) error {
 		return err
 	}
 	q := queue{runs: longestChainsFirst(group.Runs), atOnce: !group.Experiment,
-		working: map[string]bool{}, threads: map[string]int{}, ended: make(chan run.Run)}
+		working: map[string]bool{}, demands: map[string]demand{}, ended: make(chan run.Run)}
 	if q.pool, err = openPool(ctx, device); err != nil {
 		return err
 	}
@@ -131,25 +131,25 @@ func (q *queue) scan() (ready []run.Entry, blocked int) {
 
 // launch starts r if there is a device for it, and reports whether r has left the queue.
 func (q *queue) launch(ctx context.Context, r run.Run) (bool, error) {
-	threads, known := q.threads[r.Dir]
+	wants, known := q.demands[r.Dir]
 	if !known {
 		resolved, err := r.Recipe()
 		if err != nil {
 			report(r, r.Mark(run.Failed, err.Error()))
 			return true, nil
 		}
-		threads = resolved.Train.Threads
-		q.threads[r.Dir] = threads
+		wants = demandOf(resolved.Settings)
+		q.demands[r.Dir] = wants
 	}
 	var on lease
 	if q.atOnce {
-		on, _ = q.pool.takeFree(threads) // its locks are only a courtesy to queues
-	} else if taken, ok, err := q.pool.takeInTurn(threads); ok {
+		on, _ = q.pool.takeFree(wants) // its locks are only a courtesy to queues
+	} else if taken, ok, err := q.pool.takeInTurn(wants); ok {
 		on = taken
 	} else {
 		return false, err
 	}
-	delete(q.threads, r.Dir)
+	delete(q.demands, r.Dir)
 	if !isOurs(r.Status()) {
 		on.release()
 		return true, nil
