@@ -136,19 +136,13 @@ func TestASentenceHeldOutInOneLanguageIsLearntInNone(t *testing.T) {
 	must(t, err)
 	group, err := run.Create(t.TempDir(), "leak", plan)
 	must(t, err)
-	job, err := run.Claim(group.Dir)
-	must(t, err)
-	defer func() { must(t, job.Finish(run.Stopped, "")) }()
-	s, sets, err := prepare(t.Context(), job, "cpu")
-	must(t, err)
-	defer s.close()
-	all := &examples{system: s}
+	job, all, sets := readyToEncode(t, group.Dir)
 	_, notes, err := all.gather(t.Context(), job)
 	must(t, err)
 	for i := range all.count {
 		pair, err := all.pair(i)
 		must(t, err)
-		sentence := s.vocabulary.Decode(pair.Source)
+		sentence := all.system.vocabulary.Decode(pair.Source)
 		if slices.ContainsFunc(sets, func(set heldOut) bool { return slices.Contains(set.Source, sentence) }) {
 			t.Errorf("%q is trained on, and is in dev", sentence)
 		}
