@@ -121,7 +121,7 @@ func cachedFiles(t *testing.T, cache string) map[string]uint64 {
 	return inodes
 }
 
-// The full size needs 4 GB in the temporary folder.
+// The full size needs about 6 GB in the temporary folder.
 func TestTargetPreparingElevenMillionPairs(t *testing.T) {
 	useBuiltEngine(t)
 	pairs := sized(11_000_000, 200_000)
