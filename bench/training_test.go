@@ -96,12 +96,12 @@ func TestTargetTrainingThePapersModel(t *testing.T) {
 
 func TestTargetTrainingLongSentences(t *testing.T) {
 	// This corpus is too small for 32,000 unigram pieces.
-	workload{realData(t, "wat2021", "train", "mkb", "en-hi"), "train.en", "bpe", 32000, 3, 128, sized(6, 1)}.race(t, 2)
+	workload{realData(t, "wat2021", "train", "mkb", "en-hi"), "train.en", "bpe", 32000, 3, 128, sized(8, 1)}.race(t, 2)
 }
 
 func TestTargetTrainingTransformerBase(t *testing.T) {
 	base := paperWorkload(t)
-	base.layers, base.width, base.steps = 6, 512, sized(6, 1)
+	base.layers, base.width, base.steps = 6, 512, sized(5, 1)
 	base.race(t, 1.3)
 }
 

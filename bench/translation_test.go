@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -37,19 +38,24 @@ func eachTranslator(t *testing.T, test func(t *testing.T, model client.Model, li
 	}
 }
 
-// inFP32 copies a run, since a model translates in the precision that its recipe names.
-func inFP32(t *testing.T, r run.Run) run.Run {
-	const before, after = `precision = "auto"`, `precision = "fp32"`
+// likeCTranslate2 copies a run, with the recipe under which both programs give the same output. CTranslate2 has no
+// bf16 on a CPU. With a length penalty it ends a beam sooner than we do, and picks another output for some lines.
+func likeCTranslate2(t *testing.T, r run.Run) run.Run {
 	dir := filepath.Join(t.TempDir(), r.Name)
 	runtest.Check(t, os.CopyFS(dir, os.DirFS(r.Dir)))
 	copied, err := run.Open(dir)
 	runtest.Check(t, err)
 	text, err := os.ReadFile(copied.RecipePath())
 	runtest.Check(t, err)
-	if !strings.Contains(string(text), before) {
-		t.Fatalf("%s lacks %s", r.RecipePath(), before)
+	// `resume --set` would refuse to change the precision of a finished run.
+	for key, value := range map[string]string{"precision": `"fp32"`, "length_penalty": "0.0"} {
+		setting := regexp.MustCompile(`(?m)^` + key + ` = .*$`)
+		if !setting.Match(text) {
+			t.Fatalf("%s lacks %s", r.RecipePath(), key)
+		}
+		text = setting.ReplaceAll(text, []byte(key+" = "+value))
 	}
-	runtest.Check(t, os.WriteFile(copied.RecipePath(), []byte(strings.Replace(string(text), before, after, 1)), 0o600))
+	runtest.Check(t, os.WriteFile(copied.RecipePath(), text, 0o600))
 	return copied
 }
 
@@ -92,11 +98,10 @@ func translateFile(t *testing.T, model client.Model, path string, least time.Dur
 	return sample{Rate: float64(lines) / time.Since(began).Seconds(), PeakMB: childPeakMB(t)}, output
 }
 
-// CTranslate2 has no bf16 on a CPU, so both sides are in fp32.
 func TestTargetTranslatingAFile(t *testing.T) {
 	const peer = "CTranslate2"
 	eachTranslator(t, func(t *testing.T, model client.Model, lines []string) {
-		model.Run, lines = inFP32(t, model.Run), lines[:sized(len(lines), 300)]
+		model.Run, lines = likeCTranslate2(t, model.Run), lines[:sized(len(lines), 300)]
 		input, least := linesFile(t, lines), time.Duration(sized(2, 0))*time.Second
 		converted := convertForCTranslate2(t, model.Run)
 		for _, model.Beam = range []int{1, 5} {
