@@ -137,26 +137,50 @@ func (h heads) dots(weights, x, table []float32, rows []int32) {
 	}
 }
 
-// gather writes the weighted sum of the rows to out.
+// gather writes the weighted sum of the rows to out. The sums stay in registers, and lanes without a head repeat the last one.
 func (h heads) gather(out, weights, table []float32, rows []int32) {
-	clear(out)
-	for j, row := range rows {
-		addHeads(out, table[int(row)*h.stride:][:len(out)], at(weights, j*Lanes), h.size)
+	last := len(out) - h.size
+	o1, o2, o3, o4 := min(h.size, last), min(2*h.size, last), min(3*h.size, last), min(4*h.size, last)
+	o5, o6 := min(5*h.size, last), min(6*h.size, last)
+	for i := 0; i < h.size; i += Lanes {
+		var s0, s1, s2, s3, s4, s5, s6, s7 vector
+		for j, row := range rows {
+			y, w := table[int(row)*h.stride+i:][:len(out)-i], at(weights, j*Lanes)
+			s0 = load(y, 0).MulAdd(splat(w[0]), s0)
+			s1 = load(y, o1).MulAdd(splat(w[1]), s1)
+			s2 = load(y, o2).MulAdd(splat(w[2]), s2)
+			s3 = load(y, o3).MulAdd(splat(w[3]), s3)
+			s4 = load(y, o4).MulAdd(splat(w[4]), s4)
+			s5 = load(y, o5).MulAdd(splat(w[5]), s5)
+			s6 = load(y, o6).MulAdd(splat(w[6]), s6)
+			s7 = load(y, last).MulAdd(splat(w[7]), s7)
+		}
+		// Backwards, so that a head's own sum replaces those of the lanes that repeat it.
+		s7.StoreArray(at(out, i+last))
+		s6.StoreArray(at(out, i+o6))
+		s5.StoreArray(at(out, i+o5))
+		s4.StoreArray(at(out, i+o4))
+		s3.StoreArray(at(out, i+o3))
+		s2.StoreArray(at(out, i+o2))
+		s1.StoreArray(at(out, i+o1))
+		s0.StoreArray(at(out, i))
 	}
 }
 
 // scatter adds x, weighted, to each row.
 func (h heads) scatter(table []float32, rows []int32, weights, x []float32) {
 	for j, row := range rows {
-		addHeads(table[int(row)*h.stride:][:len(x)], x, at(weights, j*Lanes), h.size)
-	}
-}
-
-func addHeads(dst, src []float32, weights *[Lanes]float32, size int) {
-	for head, i := 0, 0; i < len(dst); head++ {
-		weight := splat(weights[head%Lanes])
-		for end := i + size; i < end; i += Lanes {
-			load(src, i).MulAdd(weight, load(dst, i)).StoreArray(at(dst, i))
+		y, w := table[int(row)*h.stride:][:len(x)], at(weights, j*Lanes)
+		for head, i := 0, 0; i < len(x); head++ {
+			weight, end := splat(w[head%Lanes]), i+h.size
+			for ; i+2*Lanes <= end; i += 2 * Lanes {
+				load(x, i).MulAdd(weight, load(y, i)).StoreArray(at(y, i))
+				load(x, i+Lanes).MulAdd(weight, load(y, i+Lanes)).StoreArray(at(y, i+Lanes))
+			}
+			if i < end {
+				load(x, i).MulAdd(weight, load(y, i)).StoreArray(at(y, i))
+				i = end
+			}
 		}
 	}
 }

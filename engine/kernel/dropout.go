@@ -31,7 +31,18 @@ var laneIndexes = [Lanes]uint32{0, 1, 2, 3, 4, 5, 6, 7}
 func Dropout(dst, src []float32, mask Mask) { mask.apply(dst, src, 0, noFloor) }
 
 // ReluDropout is Dropout of max(src, 0).
-func ReluDropout(dst, src []float32, mask Mask) { mask.apply(dst, src, 0, 0) }
+func ReluDropout(dst, src []float32, mask Mask) {
+	if mask.drops() {
+		mask.apply(dst, src, 0, 0)
+		return
+	}
+	src = src[:len(dst)]
+	zero := splat(0)
+	for i := 0; i < len(dst); i += Lanes {
+		zero.Max(load(src, i)).StoreArray(at(dst, i))
+	}
+	archsimd.ClearAVXUpperBits()
+}
 
 // ReluDropoutBackward draws no mask: the output is positive exactly where the gradient passes.
 func ReluDropoutBackward(dst, gradient, output []float32, mask Mask) {

@@ -38,10 +38,20 @@ func totals(v vector) vector {
 func total(v vector) float32 { return totals(v).GetLo().GetElem(0) }
 
 func maxLanes(x []float32, highest vector) vector {
-	for i := 0; i < len(x); i += Lanes {
+	i := 0
+	for ; i+4*Lanes <= len(x); i += 4 * Lanes {
+		highest = highest.Max(maxOfFour(x, i))
+	}
+	for ; i < len(x); i += Lanes {
 		highest = highest.Max(load(x, i))
 	}
 	return highest
+}
+
+func maxOfFour(x []float32, i int) vector {
+	four := (*[4][Lanes]float32)(unsafe.Pointer(at(x, i)))
+	first, second := archsimd.LoadFloat32x8Array(&four[0]), archsimd.LoadFloat32x8Array(&four[1])
+	return first.Max(archsimd.LoadFloat32x8Array(&four[2])).Max(second.Max(archsimd.LoadFloat32x8Array(&four[3])))
 }
 
 func scaleLanes(x []float32, factor vector) {
@@ -69,6 +79,15 @@ func expLanes(x []float32, shift vector) (sum vector) {
 		sum = sum.Add(result)
 	}
 	return sum
+}
+
+// Add writes a + b to dst, which may be either.
+func Add(dst, a, b []float32) {
+	a, b = a[:len(dst)], b[:len(dst)]
+	for i := 0; i < len(dst); i += Lanes {
+		load(a, i).Add(load(b, i)).StoreArray(at(dst, i))
+	}
+	archsimd.ClearAVXUpperBits()
 }
 
 // AddScaled adds factor times src to dst, of any length.

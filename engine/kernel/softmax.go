@@ -45,8 +45,8 @@ func CrossEntropy(logits []float32, target int, weight, smoothing float32) float
 }
 
 // Likeliest fills ids and logProbabilities with the best entries of a row of logits that are not banned, best first.
-// Places left over get a log-probability of minus infinity. The row is overwritten.
-func Likeliest(logits []float32, banned []bool, ids []int32, logProbabilities []float32) {
+// Places left over get a log-probability of minus infinity. Unless scored, it gives their logits. The row is overwritten.
+func Likeliest(logits []float32, banned []bool, ids []int32, logProbabilities []float32, scored bool) {
 	best, last := logProbabilities[:len(ids)], len(ids)-1
 	for i := range best {
 		ids[i], best[i] = 0, negativeInfinity
@@ -63,6 +63,9 @@ func Likeliest(logits []float32, banned []bool, ids []int32, logProbabilities []
 			}
 		}
 	}
+	if !scored {
+		return
+	}
 	_, logDenominator := exponentiate(logits)
 	for i := range best {
 		best[i] -= logDenominator
@@ -72,6 +75,9 @@ func Likeliest(logits []float32, banned []bool, ids []int32, logProbabilities []
 // skipBelow returns where the first vector from start on with a value above floor begins, or else the row's tail.
 func skipBelow(row []float32, start int, floor float32) int {
 	floors := splat(floor)
+	for start+4*Lanes <= len(row) && maxOfFour(row, start).Greater(floors).ToInt32x8().IsZero() {
+		start += 4 * Lanes
+	}
 	for start+Lanes <= len(row) && load(row, start).Greater(floors).ToInt32x8().IsZero() {
 		start += Lanes
 	}

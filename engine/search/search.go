@@ -22,6 +22,7 @@ type Settings struct {
 	LengthPenalty   float64 // hypotheses rank by log-probability over length to this power
 	Forced          int     // pieces that the model puts first by itself, which count in that length
 	StopsEarly      bool    // a sentence is done once Beam hypotheses have ended, though a living one might overtake them
+	BestOnly        bool    // only the pieces of the best hypothesis are wanted, which may save work
 	Start, End      int32
 	Banned          []bool // per piece
 	BannedFirst     []bool // the same for the first piece after the prefix
@@ -94,7 +95,7 @@ func runInTurn(s *tensor.Scope, model Stepper, beams []beam, width int, settings
 		}
 		s.Within(func() {
 			states, output := model.Step(parents, pieces)
-			ids, logProbabilities := states.Likeliest(output, banned, width)
+			ids, logProbabilities := states.Likeliest(output, banned, width, width > 1 || !settings.BestOnly)
 			row := 0
 			for i := range beams {
 				row += beams[i].advance(row, width, ids, logProbabilities, settings)
@@ -146,6 +147,9 @@ func (b *beam) advance(firstRow, width int, ids []int32, logProbabilities []floa
 		} else if rank < settings.Beam {
 			b.done = settings.best(append(b.done, &candidate))
 		}
+	}
+	if settings.BestOnly && settings.LengthPenalty == 0 && len(b.done) > 0 && len(b.alive) > 0 && b.alive[0].total <= b.done[0].total {
+		b.alive = nil // totals only fall
 	}
 	if len(b.done) == settings.Beam && len(b.alive) > 0 &&
 		(settings.StopsEarly || settings.score(b.alive[0]) <= settings.score(b.done[len(b.done)-1])) {

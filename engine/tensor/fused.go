@@ -107,12 +107,34 @@ func (f fused) dropout(x Tensor, rate float64) Tensor {
 	return x.scope.derive(drop(x), []Tensor{x}, func(gradient Tensor) []Tensor { return []Tensor{drop(gradient)} })
 }
 
+func (f fused) addDropped(x, change Tensor, rate float64) Tensor {
+	if ragged(x.Shape()[1]) {
+		return f.plain.addDropped(x, change, rate)
+	}
+	out, values := x.blank()
+	if rate == 0 {
+		kernel.Add(values, x.memory(), change.memory())
+		return x.scope.derive(out, []Tensor{x, change}, func(gradient Tensor) []Tensor { return []Tensor{gradient, gradient} })
+	}
+	mask := x.scope.mask(rate)
+	kernel.Dropout(values, change.memory(), mask)
+	kernel.Add(values, x.memory(), values)
+	return x.scope.derive(out, []Tensor{x, change}, func(gradient Tensor) []Tensor {
+		dropped, into := x.blank()
+		kernel.Dropout(into, gradient.memory(), mask)
+		return []Tensor{gradient, dropped}
+	})
+}
+
 func (f fused) reluDropout(x Tensor, rate float64) Tensor {
-	if rate == 0 || ragged(x.Shape()[1]) {
+	if ragged(x.Shape()[1]) {
 		return f.plain.reluDropout(x, rate)
 	}
 	out, values := x.blank()
-	mask := x.scope.mask(rate)
+	mask := kernel.NewMask(0, 0)
+	if rate > 0 {
+		mask = x.scope.mask(rate)
+	}
 	kernel.ReluDropout(values, x.memory(), mask)
 	return x.scope.derive(out, []Tensor{x}, func(gradient Tensor) []Tensor {
 		result, into := x.blank()

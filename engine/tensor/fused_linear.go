@@ -129,13 +129,13 @@ func (fused) crossEntropy(x Tensor, output Affine, targets []int32) Later {
 	return summed(func() ([]float32, error) { return losses, nil })
 }
 
-func (fused) likeliest(x Tensor, output Affine, banned [][]bool, best int) ([]int32, []float32) {
+func (fused) likeliest(x Tensor, output Affine, banned [][]bool, best int, scored bool) ([]int32, []float32) {
 	ids, logProbabilities := make([]int32, len(banned)*best), make([]float32, len(banned)*best)
 	eachLogits(x, output, func(first, count int, logits Tensor) {
 		values := logits.memory()
 		share(x.scope.Team, count, func(j int) {
 			i := first + j
-			kernel.Likeliest(row(values, j, len(banned[i])), banned[i], ids[i*best:][:best], row(logProbabilities, i, best))
+			kernel.Likeliest(row(values, j, len(banned[i])), banned[i], ids[i*best:][:best], row(logProbabilities, i, best), scored)
 		})
 	})
 	return ids, logProbabilities

@@ -33,7 +33,7 @@ func summed(result cuda.Result) Later {
 	}
 }
 
-func (onGPU) likeliest(input Tensor, output Affine, banned [][]bool, count int) ([]int32, []float32) {
+func (onGPU) likeliest(input Tensor, output Affine, banned [][]bool, count int, _ bool) ([]int32, []float32) {
 	s, p := input.scope, input.scope.program()
 	s.launchLikeliest(p, input.matrix(), output, banned, count)
 	return candidatesOf(s.run(p))()

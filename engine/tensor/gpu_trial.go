@@ -105,7 +105,7 @@ func trial(b Backend) (outcome, error) {
 	result["gradient"] = slices.Clone(values)
 	return result, errors.Join(err, b.Run(func(s *Scope) {
 		banned := slices.Repeat([][]bool{make([]bool, entries)}, len(first))
-		_, result["prediction"] = states(s, first).Likeliest(output, banned, 2)
+		_, result["prediction"] = states(s, first).Likeliest(output, banned, 2, true)
 		if s.KeepsBeams() && !b.BF16 {
 			trialSearch(s, table, keys, output, heads)
 		}

@@ -19,7 +19,7 @@ func trialSearch(s *Scope, table *Parameter, keys, output Affine, heads int) {
 		var all Layout
 		all.Add(1, []int32{0, 1, 2, 3}[:len(pieces)])
 		x := s.Embed(Lookup{Table: table, Rows: pieces, Scale: 1})
-		return x.Rows(len(pieces)-1, 1).Attend(x.Linear(keys), &all, heads, 0).Likeliest(output, banned[:1], count)
+		return x.Rows(len(pieces)-1, 1).Attend(x.Linear(keys), &all, heads, 0).Likeliest(output, banned[:1], count, true)
 	}
 	living := [][]hypothesis{{{pieces: []int32{3}}}, {{pieces: []int32{9}}}}
 	beams, cache := s.NewBeams(size, steps, []int32{3, 9}, make([][]int32, len(living))), s.Zeros(steps*rows, keys.Weight.Shape[0])

@@ -19,7 +19,7 @@ type operations interface {
 	reluDropout(x Tensor, rate float64) Tensor
 	attend(queries, keysValues Tensor, layout *Layout, heads int, rate float64) Tensor
 	crossEntropy(x Tensor, output Affine, targets []int32) Later
-	likeliest(x Tensor, output Affine, banned [][]bool, count int) ([]int32, []float32)
+	likeliest(x Tensor, output Affine, banned [][]bool, count int, scored bool) ([]int32, []float32)
 	convolve(x Tensor, c Convolution, onto Tensor, relu bool) Tensor
 	sumGradients(a *Adam) (squares float64, err error)
 	update(a *Adam, step adamStep) error
@@ -102,6 +102,7 @@ func (t Tensor) CrossEntropy(output Affine, targets []int32) Later {
 
 // Likeliest projects t to logits and returns each row's count best entries that are not banned for that row, best
 // first, with their log-probabilities among all entries: both are [rows, count]. Places left over have minus infinity.
-func (t Tensor) Likeliest(output Affine, banned [][]bool, count int) ([]int32, []float32) {
-	return t.scope.ops.likeliest(t, output, banned, count)
+// Unless scored, each row's may be off by a constant.
+func (t Tensor) Likeliest(output Affine, banned [][]bool, count int, scored bool) ([]int32, []float32) {
+	return t.scope.ops.likeliest(t, output, banned, count, scored)
 }

@@ -215,7 +215,7 @@ func TestLikeliestSkipsBannedEntries(t *testing.T) {
 		Must(t, backend.Run(func(s *tensor.Scope) {
 			x := r.apply(s, operations["linear"])
 			logits = x.Linear(r.output).Floats()
-			ids, got = x.Likeliest(r.output, banned, count)
+			ids, got = x.Likeliest(r.output, banned, count, true)
 		}))
 		for row := range rows {
 			var allowed []float32

@@ -123,7 +123,7 @@ func distinctLists(banned [][]bool) (lists []bool, rows []int32) {
 	return lists, rows
 }
 
-func (p plain) likeliest(x Tensor, output Affine, banned [][]bool, count int) ([]int32, []float32) {
+func (p plain) likeliest(x Tensor, output Affine, banned [][]bool, count int, _ bool) ([]int32, []float32) {
 	s, entries := x.scope, len(banned[0])
 	lists, rows := distinctLists(banned)
 	mask := upload(s, lists, boolKind, len(lists)/entries, entries).Pick(rows)

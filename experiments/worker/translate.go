@@ -104,7 +104,9 @@ func (s *system) translate(d corpus.Direction, inputs []input, beam, batch int) 
 			pairs, owners = append(pairs, s.pair(d, part, nil)), append(owners, i)
 		}
 	}
-	results, err := s.search(pairs, s.searchSettings(beam), batch)
+	settings := s.searchSettings(beam)
+	settings.BestOnly = true
+	results, err := s.search(pairs, settings, batch)
 	if err != nil {
 		return nil, err
 	}
