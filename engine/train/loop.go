@@ -40,8 +40,9 @@ type Progress struct {
 	BestStep  int     `json:"best_step"`
 	Stale     int     `json:"stale"`  // validations since the best
 	Misses    int     `json:"misses"` // all validations that were not the best
-	// FittingPart is what the pieces of a part were lowered to when memory ran out, or 0.
+	// FittingPart is what the pieces of a part were lowered to for lack of memory, or 0.
 	FittingPart int `json:"fitting_part,omitempty"`
+	PartSetting int `json:"part_setting,omitempty"` // as FitPart was last given it
 }
 
 // Ending is why the loop returned.
@@ -110,6 +111,21 @@ func (l *Loop) Open() (err error) {
 		return fmt.Errorf("%w; restore that file, or delete it to train from the start", err)
 	}
 	return nil
+}
+
+// Part is the most pieces that are worked on at once.
+func (l *Loop) Part() int { return min(l.PartPieces, cmp.Or(l.FittingPart, l.PartPieces)) }
+
+// FitPart lowers an open loop's part to the pieces that memory has room for, and returns what it was. Dropout depends on
+// the part, so more room never raises it: only another setting, the user's choice of part, does.
+func (l *Loop) FitPart(setting, room int) (before int) {
+	if setting != l.PartSetting {
+		l.FittingPart, l.PartSetting = 0, setting
+	}
+	if before = l.Part(); room < before {
+		l.FittingPart = room
+	}
+	return before
 }
 
 // Close frees the optimiser.

@@ -1,7 +1,6 @@
 package train
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
@@ -52,7 +51,7 @@ func (l *Loop) start(step int) (wait func() (Tally, error)) {
 		return tensor.Lesson{Gradients: l.adam.Gradients[thread], LossWeight: 1 / float32(predicted), Smoothing: l.LabelSmoothing,
 			Recompute: l.Recompute, Seed: [2]uint64{l.Seed, uint64(step+1)<<24 + uint64(part)}}
 	}
-	partPieces := min(l.PartPieces, cmp.Or(l.FittingPart, l.PartPieces))
+	partPieces := l.Part()
 	planned := partPieces
 	measured, err := measurement{l.Task, l.Parameters.Backend(), lesson, l.adam.Forget}.start(l.batch(step), &partPieces)
 	if err != nil {

@@ -2,6 +2,7 @@ package train
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"math"
 	"os"
@@ -162,6 +163,20 @@ func TestRunningOutOfMemorySplitsTheBatchAndMakesTheSameUpdate(t *testing.T) {
 	loop, got := trained(2)
 	if Agree(t, "weights", got, want, 1e-4); loop.FittingPart == 0 || loop.FittingPart > 2*400 {
 		t.Errorf("parts of %d pieces", loop.FittingPart)
+	}
+}
+
+func TestAFittedPartIsRaisedOnlyByAnotherSetting(t *testing.T) {
+	saved := []byte(`{"step":3}`) // a checkpoint that says nothing of parts
+	for _, start := range []struct{ setting, room, before, want int }{{0, 640, 1280, 640}, {0, 1280, 640, 640}, {0, 320, 640, 320}, {1280, 1280, 1280, 1280}} {
+		loop := Loop{PartPieces: 1280}
+		err := json.Unmarshal(saved, &loop.Progress)
+		Must(t, err)
+		if before := loop.FitPart(start.setting, start.room); before != start.before || loop.Part() != start.want {
+			t.Errorf("%+v went from %d to %d", start, before, loop.Part())
+		}
+		saved, err = json.Marshal(loop.Progress)
+		Must(t, err)
 	}
 }
 

@@ -10,7 +10,6 @@ import (
 	"anuvad/experiments/corpus"
 	"anuvad/experiments/recipe"
 	"anuvad/experiments/run"
-	"anuvad/experiments/tagging"
 )
 
 // TagSource says where a model that reads object tags gets them. At most one field is set.
@@ -74,11 +73,7 @@ func (e Evaluation) Untagged() (lines int) {
 
 // addControls translates the rows again under each control.
 func (e *Evaluation) addControls(ctx context.Context, work *passes) error {
-	images := make([]string, len(work.rows))
-	for i, row := range work.rows {
-		images[i] = row.Image
-	}
-	tags := map[string][][]string{run.Shuffled: tagging.Shuffle(e.Tags, images), run.Untagged: make([][]string, len(images))}
+	tags := run.ControlTags(work.rows)
 	e.Controls = map[string][]string{}
 	for _, name := range run.ControlNames {
 		if sameTags(tags[name], e.Tags) {

@@ -2,7 +2,9 @@ package recipe
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,9 +24,36 @@ var resumable = []string{
 	"region.encoder", "model.pretrained", // only to say where they are: the engine refuses other weights
 }
 
-// Amend applies the key=value settings of a resume, or refuses one by name. A key may start with phase.NAME, for any of
-// the experiment's phases. data.path finds the same data in a new place.
-func (r Resolved) Amend(sets, phases []string) (Resolved, error) {
+// Amendment is the key=value settings of a resume, for all the runs of a group. A key may start with phase.NAME, for
+// any of the group's phases. data.path finds the same data in a new place.
+type Amendment struct {
+	sets, phases []string
+	unmatched    map[string]error // by assignment; nil once a run has had a use for it
+}
+
+// NewAmendment has been applied to no run.
+func NewAmendment(sets, phases []string) Amendment {
+	return Amendment{sets, phases, map[string]error{}}
+}
+
+// unmatchedError says that a run has none of the files whose new place is given. Another of its group may have them.
+type unmatchedError string
+
+func (e unmatchedError) Error() string { return string(e) }
+
+// Unmatched refuses a new place of files that none of the amended runs has.
+func (a Amendment) Unmatched() error {
+	for _, assignment := range slices.Sorted(maps.Keys(a.unmatched)) {
+		if err := a.unmatched[assignment]; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Amend applies the settings to one run, or refuses one by name.
+func (a Amendment) Amend(r Resolved) (Resolved, error) {
+	sets, phases := a.sets, a.phases
 	var general, own []string // a phase's own go last, so that they hold wherever they were given
 	for _, assignment := range sets {
 		switch table, _, _ := strings.Cut(assignment, "."); {
@@ -49,8 +78,12 @@ func (r Resolved) Amend(sets, phases []string) (Resolved, error) {
 				continue
 			}
 		}
-		if err := r.change(key, value); err != nil {
+		err = r.change(key, value)
+		if _, unmatched := errors.AsType[unmatchedError](err); err != nil && !unmatched {
 			return r, err
+		}
+		if _, tried := a.unmatched[assignment]; err == nil || !tried {
+			a.unmatched[assignment] = err
 		}
 	}
 	return r, cmp.Or(r.Check(), within("train.threads", r.Train.Threads, 1, 1024))
@@ -123,7 +156,7 @@ func (r *Resolved) relocate(path string) error {
 		}
 	}
 	if !matched {
-		return fmt.Errorf("data.path = %s holds none of the files that the run was created with: for other data, train anew", path)
+		return unmatchedError(fmt.Sprintf("data.path = %s holds none of the files that the run was created with: for other data, train anew", path))
 	}
 	return nil
 }
@@ -165,6 +198,11 @@ func (p *planner) addClones(request Request) error {
 			}
 			if clone.Parent != "" && key != "model.dropout" && (strings.HasPrefix(key, "model.") || strings.HasPrefix(key, "vocabulary.") || strings.HasPrefix(key, "region.")) {
 				return fmt.Errorf("%s is fixed by %s, which this run continues: clone that", key, filepath.Base(clone.Parent))
+			}
+		}
+		if clone.Parent == "" { // else its shape is its parent's
+			if err := clone.takeShape(at.values); err != nil {
+				return err
 			}
 		}
 		if clone.Model.LanguageTags != original.Model.LanguageTags {

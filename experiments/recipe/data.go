@@ -99,7 +99,7 @@ func (d data) open(files *library) (shelf, error) {
 		return s, err
 	}
 	s.dropUntaggedSplits(d)
-	err := s.holdOut(d.HoldOut, files)
+	err := s.holdOut(d, files)
 	return s, err
 }
 
@@ -202,8 +202,8 @@ func (s shelf) pairs() []corpus.Direction {
 }
 
 // holdOut takes a dev set, and a test set if asked, out of the training text of each pair that has none.
-func (s *shelf) holdOut(ask holdOut, files *library) error {
-	used := holdOut{}
+func (s *shelf) holdOut(d data, files *library) error {
+	ask, used := d.HoldOut, holdOut{}
 	for _, pair := range s.pairs() {
 		index := func(split, name string) int {
 			return slices.IndexFunc(s.sources, func(source corpus.Source) bool {
@@ -218,7 +218,13 @@ func (s *shelf) holdOut(ask holdOut, files *library) error {
 		if !needsDev && take.Test == 0 {
 			continue
 		}
-		i := index(corpus.Train, ask.From)
+		from := ask.From
+		if tagged := slices.IndexFunc(s.sources, func(source corpus.Source) bool {
+			return source.Split == corpus.Train && source.Serves(pair) && d.keepsOwnTags(source)
+		}); tagged >= 0 {
+			from = cmp.Or(from, s.sources[tagged].Corpus)
+		}
+		i := index(corpus.Train, from)
 		if i < 0 {
 			return fmt.Errorf("data.hold_out.from = %q has no training text for %s", ask.From, pair)
 		}

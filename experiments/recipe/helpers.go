@@ -45,7 +45,13 @@ func (at point) helperSettings(kind string) (Settings, error) {
 	if err == nil && (settings.Model.ObjectTags != objectTags || settings.Model.Captions()) {
 		err = fmt.Errorf("model.object_tags must stay %s, on a model that reads text", objectTags)
 	}
-	if err = cmp.Or(err, settings.takeShape(nil), settings.Check()); err != nil {
+	given := map[string]any{}
+	for key, value := range at.values {
+		if own, ok := strings.CutPrefix(key, kind+"."); ok {
+			given[own] = value
+		}
+	}
+	if err = cmp.Or(err, settings.takeShape(given), settings.Check()); err != nil {
 		return settings, fmt.Errorf("%s: %w", kind, err)
 	}
 	return settings, nil
@@ -83,18 +89,19 @@ func (p *planner) helperFor(c cell, at point, kind, existing string, d corpus.Di
 	}
 	text.sources = slices.DeleteFunc(slices.Clone(text.sources), func(s corpus.Source) bool {
 		untagged := kind == synthesiser && (!s.HasTags() || c.Data.tagsOf(s.Corpus) != "")
-		return untagged || s.Synthetic != "" || s.Split != corpus.Train && s.Split != corpus.Dev
+		// A test set that was cut from training data stays, so that its sentences are left out of the other corpora.
+		return untagged || s.Synthetic != "" || s.Split != corpus.Train && s.Split != corpus.Dev && s.HoldOut == nil
 	})
 	directions := []corpus.Direction{d}
 	training, trainingErr := text.pick(nil, true, directions)
-	dev, devErr := text.pick(nil, false, directions)
-	if trainingErr != nil || devErr != nil {
+	heldOut, heldOutErr := text.pick(nil, false, directions)
+	if trainingErr != nil || heldOutErr != nil {
 		needs := map[string]string{synthesiser: " with real tags"}[kind]
 		return "", fmt.Errorf("the %[1]s needs train and dev pairs%[2]s for %[3]s: add them, or name a trained one with --set %[1]s.run=DIR", kind, needs, d)
 	}
 	return strconv.Itoa(p.add(draft{parent: -1, chosen: maps.Clone(at.chosen), fanned: true, Resolved: Resolved{
 		Format: Format, Recipe: p.name, Notice: text.notice(), Directions: directions, Languages: languagesOf(directions), Settings: settings,
-		Labels: Labels{Phase: kind, Helper: true}, Sources: slices.Concat(training, dev), VocabularySources: training,
+		Labels: Labels{Phase: kind, Helper: true}, Sources: slices.Concat(training, heldOut), VocabularySources: training,
 	}})), nil
 }
 

@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -51,11 +52,15 @@ func scenesAs(name string, monolingual bool) (sources []corpus.Source) {
 
 // moveMonolingual points a corpus of monolingual text at a file with the same content.
 func (r *Resolved) moveMonolingual(name, file string) (err error) {
+	matched := false
 	r.eachSource(func(source *corpus.Source) {
 		if source.Corpus == name && source.Format == corpus.Monolingual {
-			source.Files = []string{file}
-			err = source.Verify()
+			source.Files, matched = []string{file}, true
+			err = cmp.Or(err, source.Verify())
 		}
 	})
+	if !matched {
+		return unmatchedError(fmt.Sprintf("data.corpora.%s.monolingual says where a file has moved, and there is no monolingual corpus %[1]s here: for other text, train anew", name))
+	}
 	return err
 }

@@ -24,7 +24,7 @@ func setImages(sources []corpus.Source, folders []string) error {
 		}
 	}
 	if !used {
-		return fmt.Errorf("data.images is for a Visual Genome, whose rows name their photos: give one with --data")
+		return unmatchedError("data.images is for a Visual Genome, whose rows name their photos: give one with --data")
 	}
 	return nil
 }

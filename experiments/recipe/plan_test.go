@@ -237,7 +237,7 @@ func TestACaptionerNeedsPhotosWhichMayMove(t *testing.T) {
 	}
 	run := expand(t, "caption", data, "data.images="+here).Runs[0]
 	equal(t, "pairs", run.TrainPairs, 1)
-	moved, err := run.Amend([]string{"data.images=" + there}, nil)
+	moved, err := amend(run.Resolved, []string{"data.images=" + there}, nil)
 	if differences := Diff(run.Resolved, moved); err != nil || len(differences) != 2 || !strings.HasSuffix(differences[0].B, there) {
 		t.Errorf("got %v, %v", differences, err)
 	}

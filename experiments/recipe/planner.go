@@ -134,6 +134,9 @@ func (p *planner) add(run draft) int {
 	return len(p.runs) - 1
 }
 
+// mostWideThreads bounds a default that Slurm is asked for, since a login node may have more cores than the others.
+const mostWideThreads = 16
+
 // finish names and labels the runs, ties them together and measures them.
 func (p *planner) finish() ([]Planned, error) {
 	if len(p.runs) == 0 {
@@ -148,8 +151,8 @@ func (p *planner) finish() ([]Planned, error) {
 		run.Labels.Matrix = maps.Clone(d.chosen)
 		delete(run.Labels.Matrix, "seed")
 		delete(run.Labels.Matrix, "setup")
-		if run.Model.Wide() { // it can use every core, and two side by side might not fit in memory
-			run.Train.Threads = cmp.Or(run.Train.Threads, runtime.GOMAXPROCS(0))
+		if run.Model.Wide() {
+			run.Train.Threads = cmp.Or(run.Train.Threads, min(runtime.GOMAXPROCS(0), mostWideThreads))
 		}
 		run.Train.Threads = cmp.Or(run.Train.Threads, threads)
 		if len(runs) > 1 {

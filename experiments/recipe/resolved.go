@@ -12,6 +12,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"anuvad/experiments/corpus"
+	"anuvad/experiments/indic"
 	"anuvad/experiments/photo"
 	"anuvad/experiments/textfile"
 )
@@ -192,6 +193,36 @@ func (r Resolved) HeldOutSentences() (map[string]bool, error) {
 		}
 	}
 	return held, nil
+}
+
+// HeldOutReferences is every held-out split's text in a language, as ReferenceKey writes it. Rows whose other side a
+// model wrote can be matched by nothing else.
+func (r Resolved) HeldOutReferences(language string) (map[string]bool, error) {
+	held := map[string]bool{}
+	for _, source := range r.Sources {
+		d := source.Direction()
+		if d.From == language {
+			d = d.Reverse()
+		}
+		if source.Split == corpus.Train || !source.HasReferences() || d.To != language || !source.Serves(d) {
+			continue
+		}
+		err := source.Each(d, func(row corpus.Row) error {
+			for _, reference := range append([]string{row.Target}, row.More...) {
+				held[ReferenceKey(reference)] = true
+			}
+			return nil
+		}, nil)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return held, nil
+}
+
+// ReferenceKey is equal for sentences that differ only in spacing or in how a letter is encoded.
+func ReferenceKey(sentence string) string {
+	return strings.Join(strings.Fields(indic.Unify(sentence)), " ")
 }
 
 // Set is one split of a run's data.

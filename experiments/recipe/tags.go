@@ -46,13 +46,24 @@ func (s shelf) withTags(d data) (shelf, error) {
 	return s, nil
 }
 
-// dropUntaggedSplits keeps only the training text of corpora without real tags, if others have a dev set. Synthetic tags
-// are made from the reference, so nothing may be scored with them.
+// dropUntaggedSplits keeps only the training text of corpora without real tags, in each language pair where another
+// corpus can give a dev set. Synthetic tags are made from the reference, so nothing may be scored with them. It does so
+// for any model, so that a run, its helpers and its text-only baseline hold out the same rows.
 func (s *shelf) dropUntaggedSplits(d data) {
-	untagged := func(source corpus.Source) bool { return d.tagsOf(source.Corpus) != "" }
-	if slices.ContainsFunc(s.sources, func(source corpus.Source) bool { return source.Split == corpus.Dev && !untagged(source) }) {
-		s.sources = slices.DeleteFunc(s.sources, func(source corpus.Source) bool { return source.Split != corpus.Train && untagged(source) })
+	var pairs []corpus.Direction
+	for _, source := range s.sources {
+		if d.keepsOwnTags(source) && source.HasReferences() && (source.Split == corpus.Train || source.Split == corpus.Dev) {
+			pairs = append(pairs, source.Direction(), source.Direction().Reverse())
+		}
 	}
+	s.sources = slices.DeleteFunc(s.sources, func(source corpus.Source) bool {
+		return source.Split != corpus.Train && d.tagsOf(source.Corpus) != "" && slices.ContainsFunc(pairs, source.Serves)
+	})
+}
+
+// keepsOwnTags reports whether a source is parallel text that the recipe does not mark as lacking tags.
+func (d data) keepsOwnTags(source corpus.Source) bool {
+	return d.tagsOf(source.Corpus) == "" && !d.isMonolingual(source.Corpus)
 }
 
 func (d data) tagsOf(corpus string) string {
@@ -105,12 +116,16 @@ func (l *library) checkPhotosToTag(source corpus.Source) error {
 // moveTags points the sources that have tag files at others with the same content.
 func (r *Resolved) moveTags(files []string) error {
 	var err error
+	matched := false
 	r.eachSource(func(source *corpus.Source) {
 		if len(source.TagFiles) > 0 {
-			source.TagFiles = files
+			source.TagFiles, matched = files, true
 			err = cmp.Or(err, source.VerifyTags())
 		}
 	})
+	if !matched {
+		return unmatchedError("data.tags says where a tag file has moved, and none was read here: for other tags, train anew")
+	}
 	return err
 }
 

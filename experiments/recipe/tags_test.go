@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -37,13 +38,13 @@ func TestTagsAreJoinedByImageCheckedAndMovable(t *testing.T) {
 
 	moved := filepath.Join(t.TempDir(), "moved")
 	equal(t, "moving", os.Rename(root, moved), nil)
-	run, err = run.Amend([]string{"data.path=" + filepath.Join(moved, "hvg")}, nil)
+	run, err = amend(run, []string{"data.path=" + filepath.Join(moved, "hvg")}, nil)
 	equal(t, "after moving", []error{err, VerifyData(run)}, []error{nil, nil})
 
 	renamed := filepath.Join(moved, "renamed.tsv")
 	equal(t, "renaming", os.Rename(filepath.Join(moved, corpus.TagFileName), renamed), nil)
 	refused(t, VerifyData(run), "--set data.tags=FILE")
-	run, err = run.Amend([]string{"data.tags=" + renamed}, nil)
+	run, err = amend(run, []string{"data.tags=" + renamed}, nil)
 	equal(t, "after renaming", []error{err, VerifyData(run)}, []error{nil, nil})
 	write(t, renamed, "1\tother\n")
 	refused(t, VerifyData(run), "renamed.tsv are not those")
@@ -82,7 +83,7 @@ func TestHelpersArePlannedOnceAndLearnFromRealRowsOnly(t *testing.T) {
 
 	phases := []string{synthesiser, translator, ""}
 	for i, want := range []int{7, 5, 9} {
-		run, err := plan.Runs[i].Amend([]string{"train.patience=9", "synthesiser.train.patience=7"}, phases)
+		run, err := amend(plan.Runs[i].Resolved, []string{"train.patience=9", "synthesiser.train.patience=7"}, phases)
 		equal(t, "patience after a resume", []any{run.Train.Patience, err}, []any{want, nil})
 	}
 }
@@ -96,4 +97,51 @@ func TestAnExistingHelperMustDoThatWork(t *testing.T) {
 	equal(t, "helpers", plan.Runs[0].Helpers(), []string{filepath.Join(dir, "en-hi")})
 	_, err = Expand(Request{"vg-base", "", []string{"translator.run=" + dir}})
 	refused(t, err, "translates hi-en")
+}
+
+func amend(run Resolved, sets, phases []string) (Resolved, error) {
+	amendment := NewAmendment(sets, phases)
+	run, err := amendment.Amend(run)
+	return run, cmp.Or(err, amendment.Unmatched())
+}
+
+func heldOutOf(run Planned) (names []string) {
+	for _, source := range run.Sources {
+		if source.Split != corpus.Train {
+			names = append(names, source.String())
+		}
+	}
+	return names
+}
+
+func TestHeldOutRowsComeFromTheTaggedCorpusOfEachPair(t *testing.T) {
+	_, data := genome(t, 4)
+	equal(t, "removing", os.Remove(filepath.Join(data, "hindi-visual-genome-dev.txt")), nil)
+	vg := "data.corpora.vg.path=" + data // after captions in the alphabet
+	for _, tags := range []string{noTags, syntheticTags} {
+		plan := expand(t, "vg-tags", "", vg, "data.corpora.captions.path="+wat(t, "hi"), "data.corpora.captions.tags="+tags, "data.hold_out.test=1")
+		for _, run := range plan.Runs { // a helper too keeps the test set out of its training
+			equal(t, tags+" "+run.Name, heldOutOf(run), []string{"vg dev en-hi", "vg test en-hi"})
+		}
+	}
+	_, data = genome(t, 4)
+	plan := expand(t, "vg-tags", data, "data.corpora.captions.path="+wat(t, "bn"), "data.corpora.captions.tags=none")
+	equal(t, "another language", heldOutOf(named(t, plan, "en-bn")), []string{"captions dev en-bn", "captions test en-bn"})
+}
+
+func TestANewPlaceMustMatchSomeRunOfTheGroup(t *testing.T) {
+	_, data := genome(t, 4)
+	captions, moved := wat(t, "hi"), filepath.Join(t.TempDir(), "moved")
+	plan := expand(t, "vg-tags", data, "data.corpora.captions.path="+captions, "data.corpora.captions.tags=synthetic")
+	equal(t, "moving", os.Rename(captions, moved), nil)
+	amendment := NewAmendment([]string{"data.path=" + moved}, []string{synthesiser, ""})
+	for _, planned := range plan.Runs {
+		run, err := amendment.Amend(planned.Resolved)
+		equal(t, planned.Name, []error{err, VerifyData(run)}, []error{nil, nil})
+		equal(t, "unmatched after "+planned.Name, amendment.Unmatched() != nil, planned.Labels.Helper)
+	}
+	for _, key := range []string{"data.tags", "data.corpora.zzz.monolingual"} {
+		_, err := amend(expand(t, "vg-paper", data).Runs[0].Resolved, []string{key + "=/nope"}, nil)
+		refused(t, err, key+" says where")
+	}
 }

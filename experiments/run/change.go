@@ -25,14 +25,18 @@ func (g Group) Apply(sets []string) (map[string][]recipe.Difference, error) {
 			phases = append(phases, phase)
 		}
 	}
+	amendment := recipe.NewAmendment(sets, phases)
 	for _, entry := range g.Runs {
 		before, err := entry.Recipe()
 		if err != nil {
 			return nil, err
 		}
-		after, err := before.Amend(sets, phases)
+		after, err := amendment.Amend(before)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", entry.Name, err)
+		}
+		if after.Model.Pretrained != before.Model.Pretrained && entry.holdsAllWeights(before.Model) {
+			return nil, fmt.Errorf("%s: model.pretrained cannot change, since its checkpoint holds all the weights and needs no pretrained files: leave the key out, or clone the run", entry.Name)
 		}
 		if entry.Status.State == Finished && after.Train != before.Train && !after.Train.Outlasts(before.Train) {
 			// Its recipe must go on saying how it was trained.
@@ -49,6 +53,9 @@ func (g Group) Apply(sets []string) (map[string][]recipe.Difference, error) {
 		}
 		unfinished = append(unfinished, after)
 	}
+	if err := amendment.Unmatched(); err != nil {
+		return nil, fmt.Errorf("%s: %w", g.Name, err)
+	}
 	if tooLate != "" && !slices.ContainsFunc(g.Runs, func(e Entry) bool { return e.Status.State != Finished }) {
 		return nil, fmt.Errorf("%s has finished, so %s would change nothing: to train on, raise train.max_epochs, train.max_steps or train.patience", g.Name, tooLate)
 	}
@@ -63,6 +70,10 @@ func (g Group) Apply(sets []string) (map[string][]recipe.Difference, error) {
 		}
 	}
 	return changes, nil
+}
+
+func (r Run) holdsAllWeights(model recipe.Model) bool {
+	return model.IsMBART() && model.Tune == "all" && (r.HasModel() || exists(r.LatestPath()))
 }
 
 // under selects the differences in one table of the recipe.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"anuvad/experiments/corpus"
+	"anuvad/experiments/tagging"
 	"anuvad/experiments/textfile"
 )
 
@@ -19,6 +20,15 @@ const (
 
 // ControlNames lists the controls in the order in which they are shown.
 var ControlNames = []string{Shuffled, Untagged}
+
+// ControlTags gives, by control, the tags that each of a split's rows is translated with.
+func ControlTags(rows []corpus.Row) map[string][][]string {
+	tags, images := make([][]string, len(rows)), make([]string, len(rows))
+	for i, row := range rows {
+		tags[i], images[i] = row.Tags, row.Image
+	}
+	return map[string][][]string{Shuffled: tagging.Shuffle(tags, images), Untagged: make([][]string, len(rows))}
+}
 
 // ControlPath is the plain text of a split's output under a control. With no control it is OutputPath.
 func (r Run) ControlPath(split string, d corpus.Direction, control string) string {

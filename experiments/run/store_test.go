@@ -213,3 +213,19 @@ func TestAUsersFolderIsNotARun(t *testing.T) {
 	check(t, os.WriteFile(filepath.Join(dir, "notes", "recipe.toml"), []byte("seed = 1\n"), 0o666))
 	equal(t, "runs", listed(t, dir), nil)
 }
+
+func TestATunedRunKeepsItsRecordOfThePretrainedModel(t *testing.T) {
+	for tune, refuses := range map[string]bool{"all": true, "lora": false} {
+		group := runtest.Create(t, t.TempDir(), "x", "mbart-text", "model.tune="+tune)
+		_, err := group.Apply([]string{"model.pretrained=moved/once"})
+		check(t, err)
+		check(t, os.WriteFile(group.Runs[0].LatestPath(), nil, 0o600))
+		if _, err = group.Apply([]string{"model.pretrained=moved/twice"}); refuses {
+			says(t, err, "model.pretrained cannot change")
+		} else {
+			check(t, err)
+		}
+		_, err = group.Apply([]string{"data.tags=/nope.tsv"})
+		says(t, err, "data.tags says where")
+	}
+}

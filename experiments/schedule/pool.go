@@ -179,6 +179,9 @@ func (p *pool) needs(d demand) int {
 	if p.seats > 0 {
 		return 1
 	}
+	if d.wide {
+		return len(p.slots)
+	}
 	return min(max(d.threads, 1), len(p.slots))
 }
 

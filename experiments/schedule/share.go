@@ -18,12 +18,13 @@ const seatsVariable = "ANUVAD_RUNS_PER_GPU"
 type demand struct {
 	threads int
 	small   bool // it may share a GPU
+	wide    bool // it takes every core, since two side by side might not fit in memory
 }
 
 func demandOf(s recipe.Settings) demand {
 	const smallBytes, piecesPerPair = 1.5e9, 64
 	memory := s.Memory(s.Vocabulary.Size, cmp.Or(s.Train.PartPieces, piecesPerPair*s.Train.BatchSentences))
-	return demand{s.Train.Threads, !s.Model.Wide() && !s.Model.Captions() && memory < smallBytes}
+	return demand{s.Train.Threads, !s.Model.Wide() && !s.Model.Captions() && memory < smallBytes, s.Model.Wide()}
 }
 
 // seatsPerGPU leaves each run a core, which it needs to keep the GPU fed.

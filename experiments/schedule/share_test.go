@@ -101,3 +101,12 @@ func TestAVariableSetsHowManyRunsShareAGPU(t *testing.T) {
 		}
 	}
 }
+
+func TestAWideRunTakesEveryCoreWhateverItsThreads(t *testing.T) {
+	cores := pool{slots: make([]slot, 128)}
+	for kind, want := range map[string]int{"mbart": 128, "transformer": 16} {
+		if got := cores.needs(demandOf(recipe.Settings{Model: recipe.Model{Kind: kind}, Train: recipe.Train{Threads: 16}})); got != want {
+			t.Errorf("the %s takes %d cores", kind, got)
+		}
+	}
+}

@@ -37,7 +37,7 @@ func keepDetectedTags(ctx context.Context, job *run.Job, device string) error {
 	}
 	defer job.Preparing("")
 	_, err := keep(sources[0].TagPaths()[0], func() (text []byte, err error) {
-		sums, photos, err := photosByContent(ctx, job, sources)
+		sums, photos, err := photosByContent(ctx, sources, job.Preparing)
 		if err != nil {
 			return nil, err
 		}
@@ -53,19 +53,27 @@ func keepDetectedTags(ctx context.Context, job *run.Job, device string) error {
 }
 
 // photosByContent gives the checksum of each image id's photo, and the different photos with those for their ids.
-func photosByContent(ctx context.Context, job *run.Job, sources []corpus.Source) (sums map[string]string, photos []tagging.Photo, err error) {
+func photosByContent(ctx context.Context, sources []corpus.Source, preparing func(string)) (sums map[string]string, photos []tagging.Photo, err error) {
 	sums = map[string]string{}
-	listed := map[string]bool{}
+	listed, paths := map[string]bool{}, map[string]string{}
 	for _, source := range sources {
 		album, err := source.Album()
 		if err != nil {
 			return nil, nil, err
 		}
 		err = source.Original().Each(source.Direction(), func(row corpus.Row) error {
-			if path := album[row.Image]; path != "" && sums[row.Image] == "" {
-				job.Preparing(fmt.Sprintf("%d photos to tag are found", len(photos)))
-				sum, err := fileSum(path)
-				if sums[row.Image] = sum; err == nil && !listed[sum] { // one that cannot be read is counted with the missing
+			path := album[row.Image]
+			if path == "" || path == paths[row.Image] {
+				return ctx.Err()
+			}
+			preparing(fmt.Sprintf("%d photos to tag are found", len(photos)))
+			sum, err := fileSum(path)
+			if known := sums[row.Image]; err == nil && known != "" && known != sum {
+				return fmt.Errorf("the image id %s names two different photos, %s and %s, and tags are joined by id: give one another id", row.Image, paths[row.Image], path)
+			}
+			if err == nil { // one that cannot be read is counted with the missing
+				sums[row.Image], paths[row.Image] = sum, path
+				if !listed[sum] {
 					listed[sum], photos = true, append(photos, tagging.Photo{ID: sum, Path: path})
 				}
 			}

@@ -11,6 +11,7 @@ import (
 
 	"anuvad/experiments/corpus"
 	"anuvad/experiments/photo"
+	"anuvad/experiments/recipe"
 )
 
 // A chunk is the rows that one core encodes at a time. It is full at either bound.
@@ -28,11 +29,12 @@ type chunk struct {
 
 // encoding turns the rows of a training source into pairs of pieces.
 type encoding struct {
-	system    *system
-	source    corpus.Source
-	direction corpus.Direction
-	held      map[string]bool // sentences that must not be learnt
-	progress  func(pairs int)
+	system     *system
+	source     corpus.Source
+	direction  corpus.Direction
+	held       map[string]bool // sentences that must not be learnt
+	references map[string]bool // targets that must not be learnt, by recipe.ReferenceKey
+	progress   func(pairs int)
 }
 
 // write encodes on all cores, and keeps the order of the file.
@@ -45,7 +47,7 @@ func (e encoding) write(ctx context.Context, w io.Writer) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		defer close(inOrder)
-		return e.eachChunk(&pairs.Bad, &pairs.Copies, func(c *chunk) error {
+		return e.eachChunk(&pairs.catalogue, func(c *chunk) error {
 			select {
 			case inOrder <- c:
 				group.Go(func() error { e.encode(c, album); return nil })
@@ -70,11 +72,15 @@ func (e encoding) write(ctx context.Context, w io.Writer) error {
 	return pairs.finish()
 }
 
-func (e encoding) eachChunk(bad, copies *omissions, visit func(*chunk) error) error {
+func (e encoding) eachChunk(left *catalogue, visit func(*chunk) error) error {
 	next := &chunk{encoded: make(chan struct{})}
 	err := e.source.Each(e.direction, func(row corpus.Row) error {
 		if e.held[strings.TrimSpace(row.Source)] || e.held[strings.TrimSpace(row.Target)] {
-			copies.add(fmt.Sprint("line ", row.Line))
+			left.Copies.add(fmt.Sprint("line ", row.Line))
+			return nil
+		}
+		if len(e.references) > 0 && e.references[recipe.ReferenceKey(row.Target)] {
+			left.References.add(fmt.Sprint("line ", row.Line))
 			return nil
 		}
 		next.rows, next.bytes = append(next.rows, row), next.bytes+len(row.Source)+len(row.Target)
@@ -86,7 +92,7 @@ func (e encoding) eachChunk(bad, copies *omissions, visit func(*chunk) error) er
 		return visit(full)
 	}, func(problem corpus.Problem) {
 		if problem.Skipped {
-			bad.add(problem.String())
+			left.Bad.add(problem.String())
 		}
 	})
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"anuvad/engine/tensor"
 	"anuvad/engine/train"
@@ -92,10 +93,16 @@ func (e *examples) gather(ctx context.Context, job *run.Job) (shares []train.Sha
 	for _, d := range s.recipe.Directions {
 		for _, source := range s.recipe.Split(corpus.Train, d) {
 			name := fmt.Sprintf("%s train %s", source.Corpus, d)
-			work := encoding{s, source, d, held, func(pairs int) { job.Preparing(fmt.Sprintf("%d pairs of %s are encoded", pairs, name)) }}
+			var references map[string]bool
+			if slices.Contains(strings.Fields(source.Synthetic), d.From) {
+				if references, err = s.recipe.HeldOutReferences(d.To); err != nil {
+					return nil, nil, err
+				}
+			}
+			work := encoding{s, source, d, held, references, func(pairs int) { job.Preparing(fmt.Sprintf("%d pairs of %s are encoded", pairs, name)) }}
 			p := preparation{what: name, sources: []corpus.Source{source}, write: func(w io.Writer) error { return work.write(ctx, w) }}
 			if s.eye == nil { // a captioner's sources are places in this process's eye
-				p.settings = []any{"pairs", vocabulary, s.recipe.Model.IsMBART(), d.String(), s.recipe.Model.ObjectTags, s.model.longest(), held}
+				p.settings = []any{"pairs", vocabulary, s.recipe.Model.IsMBART(), d.String(), s.recipe.Model.ObjectTags, s.model.longest(), held, references}
 			}
 			file, err := p.result(ctx, job)
 			if err != nil {
@@ -122,6 +129,10 @@ func (c catalogue) notes(name string, longest int) (notes []string) {
 	if c.Copies.Count > 0 {
 		notes = append(notes, fmt.Sprintf("%s: %d pairs left out, since a sentence of each is held out from other data. The first is at %s",
 			name, c.Copies.Count, c.Copies.First))
+	}
+	if c.References.Count > 0 {
+		notes = append(notes, fmt.Sprintf("%s: %d rows left out, since each is a reference of a held-out split. The first is at %s",
+			name, c.References.Count, c.References.First))
 	}
 	if c.Long.Count > 0 {
 		notes = append(notes, fmt.Sprintf("%s: %d pairs of over %d pieces left out, the first at %s. Raise model.positions to keep them",

@@ -11,13 +11,21 @@ import (
 	"anuvad/experiments/recipe"
 )
 
-// choosePart returns the pieces to work on at once and, for a wide model, a note of the memory that this takes. A GPU
+// askedPart is the pieces to work on at once if memory allows.
+func (s *system) askedPart() int {
+	if s.recipe.Model.Wide() {
+		return s.recipe.Train.WidePart()
+	}
+	return cmp.Or(s.recipe.Train.PartPieces, train.UsualPart(s.backend))
+}
+
+// choosePart returns the pieces that there is room for and, for a wide model, a note of the memory that this takes. A GPU
 // says when it has run out, and the loop then splits the batch. Linux rather kills the process, so on a CPU the part is
 // fitted beforehand, to the machine's memory or the job's share of it.
 func (s *system) choosePart() (pieces int, note string, err error) {
 	settings := s.recipe.Settings
 	if !settings.Model.Wide() {
-		return cmp.Or(settings.Train.PartPieces, train.UsualPart(s.backend)), "", nil
+		return s.askedPart(), "", nil
 	}
 	room := int64(1 << 62)
 	if s.backend.Device == tensor.CPU {

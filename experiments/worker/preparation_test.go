@@ -18,6 +18,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"anuvad/experiments/corpus"
 	"anuvad/experiments/recipe"
 	"anuvad/experiments/run"
 )
@@ -241,6 +242,23 @@ func TestASampleIsBoundedAndEven(t *testing.T) {
 		early, _ := slices.BinarySearch(slices.Sorted(slices.Values(s.sentences)), all[len(all)/2])
 		if len(s.sentences) != c.want || max(early, c.want-early) > c.want*55/100 || c.want == len(all) && !slices.Equal(s.sentences, all) {
 			t.Errorf("%+v kept %d, with %d from the first half", c, len(s.sentences), early)
+		}
+	}
+}
+
+func TestTranslatedTextLeavesOutHeldOutReferences(t *testing.T) {
+	dir, data := useEmptyCache(t), cacheableCorpus(t)
+	text, err := os.ReadFile(filepath.Join(data, "train.hi"))
+	must(t, err)
+	second := strings.Split(string(text), "\n")[1]
+	must(t, os.WriteFile(filepath.Join(data, "dev.hi"), []byte(second+"\n"), 0o600))
+	job, all, _ := readyToEncode(t, createRun(t, data).Dir)
+	for _, synthetic := range []string{"", "en"} {
+		all.system.recipe.Sources[slices.IndexFunc(job.Resolved.Sources, func(s corpus.Source) bool { return s.Split == corpus.Train })].Synthetic = synthetic
+		_, notes, err := all.gather(t.Context(), job)
+		must(t, err)
+		if left := strings.Contains(fmt.Sprint(notes), "1 rows left out, since each is a reference of a held-out split. The first is at line 2"); left != (synthetic != "") {
+			t.Errorf("with synthetic %q, the notes are %q and the cache has %d files", synthetic, notes, len(preparedFiles(t, dir)))
 		}
 	}
 }

@@ -68,12 +68,8 @@ func (s *system) controls(ctx context.Context, set heldOut) (map[string][]string
 	if !s.recipe.Model.ReadsObjectTags() {
 		return nil, nil
 	}
-	images := make([]string, len(set.inputs))
-	for i, in := range set.inputs {
-		images[i] = in.region.Image
-	}
 	outputs := map[string][]string{}
-	for name, tags := range map[string][][]string{run.Shuffled: tagging.Shuffle(set.Tags, images), run.Untagged: make([][]string, len(images))} {
+	for name, tags := range run.ControlTags(set.rows) {
 		inputs, err := slices.Clone(set.inputs), ctx.Err()
 		if err != nil {
 			return nil, err

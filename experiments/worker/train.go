@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"anuvad/engine/checkpoint"
@@ -119,7 +120,7 @@ func begin(ctx context.Context, job *run.Job, task *examples, dev []heldOut) (*r
 	if validator.tooLong > 0 {
 		notes = append(notes, fmt.Sprintf("%d dev pairs of over %d pieces count in BLEU but not in perplexity", validator.tooLong, s.model.longest()))
 	}
-	partPieces, memory, err := s.choosePart()
+	room, memory, err := s.choosePart()
 	if err != nil {
 		return nil, err
 	} else if memory != "" {
@@ -130,13 +131,14 @@ func begin(ctx context.Context, job *run.Job, task *examples, dev []heldOut) (*r
 		Task: task, Shares: shares, Parameters: s.model.parameters(), BestPath: job.BestPath(), LatestPath: job.LatestPath(),
 		Seed: uint64(job.Resolved.Seed), BatchExamples: settings.BatchSentences, LearningRate: settings.LearningRate, RateCut: settings.RateCut,
 		WarmupSteps: settings.WarmupSteps, Decay: train.Decay(settings.Decay), Beta2: settings.Beta2, WeightDecay: settings.WeightDecay,
-		LabelSmoothing: settings.LabelSmoothing, PartPieces: partPieces, Recompute: settings.Recompute,
+		LabelSmoothing: settings.LabelSmoothing, PartPieces: s.askedPart(), Recompute: settings.Recompute,
 		ClipNorm: settings.ClipNorm, MaxEpochs: settings.MaxEpochs, MaxSteps: settings.MaxSteps, Patience: settings.Patience,
 		ValidateEvery: settings.ValidateEvery, CheckpointEvery: time.Duration(settings.CheckpointSeconds) * time.Second,
 	}
 	if err := loop.Open(); err != nil {
 		return nil, err
 	}
+	partBefore := loop.FitPart(settings.PartPieces, room)
 	events := []run.Event{{
 		Kind: run.StartEvent, Device: s.backend.Device.String(), Precision: s.backend.Precision(), Libtorch: tensor.Version(),
 		Parameters: int64(s.model.parameters().Count()), Pieces: s.vocabulary.Size(), StepsPerEpoch: loop.StepsPerEpoch(),
@@ -144,6 +146,9 @@ func begin(ctx context.Context, job *run.Job, task *examples, dev []heldOut) (*r
 	}}
 	if job.Before.Device != "" || loop.Step > 0 || job.HasModel() {
 		events, notes = append(events, run.Event{Kind: run.ResumeEvent, Step: loop.Step}), nil
+	}
+	if loop.Step > 0 && loop.Part() < partBefore {
+		notes = append(notes, fmt.Sprintf("for lack of memory, batches are now worked on %d pieces at a time and not %d, which changes the dropout", loop.Part(), partBefore))
 	}
 	for _, note := range notes {
 		events = append(events, run.Event{Kind: run.NoteEvent, Message: note})
@@ -205,6 +210,11 @@ func writeOutputs(ctx context.Context, job *run.Job, s *system) error {
 			}
 			if split.Output, err = s.translateText(d, split.inputs); err != nil {
 				return err
+			}
+			if s.recipe.Model.ReadsObjectTags() && !slices.ContainsFunc(split.Tags, func(tags []string) bool { return len(tags) > 0 }) {
+				if err := note(job, "%s %s has no object tags at all, so its controls cannot differ from its output", name, d); err != nil {
+					return err
+				}
 			}
 			if split.Controls, err = s.controls(ctx, split); err != nil {
 				return err

@@ -22,12 +22,13 @@ type heldOut struct {
 	direction corpus.Direction
 	run.Split
 	inputs []input
+	rows   []corpus.Row
 }
 
 // loadSplit reads a held-out split, which is empty if the run has no such data.
 func loadSplit(resolved recipe.Resolved, name string, d corpus.Direction) (heldOut, error) {
 	set, err := resolved.Load(name, d)
-	split := heldOut{direction: d, Source: set.Sources(), Regions: set.Regions}
+	split := heldOut{direction: d, Source: set.Sources(), Regions: set.Regions, rows: set.Rows}
 	for i, row := range set.Rows {
 		split.inputs = append(split.inputs, inputOf(row, row.Region(nil)))
 		if set.Regions != nil {
