@@ -37,10 +37,9 @@ func exported(t *testing.T, r run.Run) string {
 }
 
 func TestOracleAnExportedMBARTIsTheSameInTransformers(t *testing.T) {
-	base := t.TempDir()
-	askTransformers[any](t, "make", base, nil)
-
 	t.Run("token ids", func(t *testing.T) {
+		base := t.TempDir()
+		askTransformers[any](t, "make", base, nil)
 		r := tune(t, base, "model.tune=none", "vocabulary.trim=false", "decode.max_pieces=1")
 		s, err := openBest(r, "cpu")
 		must(t, err)
@@ -69,6 +68,8 @@ func TestOracleAnExportedMBARTIsTheSameInTransformers(t *testing.T) {
 		t.Logf("%d of %d lines differ", differing, len(lines))
 	})
 
+	base := t.TempDir()
+	askTransformers[any](t, "make", base, sceneSentences(t))
 	// Half trained, so that the search has choices to make.
 	tuned := tune(t, base, "train.precision=fp32", "train.max_epochs=1", "model.object_tags=input")
 	adapted := tune(t, exported(t, tuned), "train.precision=fp32", "train.max_steps=30", "model.object_tags=input", "model.tune=lora")

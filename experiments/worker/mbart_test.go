@@ -33,12 +33,15 @@ func devOutput(t *testing.T, r run.Run) run.Split {
 	return split
 }
 
-func TestAnMBARTIsTunedExportedAndUsedAgain(t *testing.T) {
-	plan, err := recipe.Expand(recipe.Request{Recipe: "scenes"})
+func sceneSentences(t *testing.T) (sentences []string) {
+	plan, err := recipe.Expand(recipe.Request{Recipe: "scenes", Sets: []string{"model.object_tags=input"}})
 	must(t, err)
-	var text strings.Builder
-	must(t, eachVocabularySentence(t.Context(), plan.Runs[0].Resolved, func(sentence string) { text.WriteString(sentence + "\n") }))
-	base := mbarttest.Tiny(t, mbarttest.Pieces(t, text.String()))
+	must(t, eachVocabularySentence(t.Context(), plan.Runs[0].Resolved, func(sentence string) { sentences = append(sentences, sentence) }))
+	return sentences
+}
+
+func TestAnMBARTIsTunedExportedAndUsedAgain(t *testing.T) {
+	base := mbarttest.Tiny(t, mbarttest.Pieces(t, strings.Join(sceneSentences(t), "\n")))
 
 	tuned := tune(t, base, "train.max_steps=70")
 	if summary := tuned.Status(); summary.Best.DevBLEU < 15 {
