@@ -93,6 +93,7 @@ func TestTargetMBART(t *testing.T) {
 		})
 	}
 	t.Run("translating", func(t *testing.T) {
+		useBuiltEngine(t)
 		lines, engine := m.english[:64], client.New("cpu")
 		defer engine.Close()
 		request := messages.Request{Run: m.untuned.Dir, From: "en", To: "hi", Lines: lines[:1]}

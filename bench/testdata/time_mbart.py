@@ -41,7 +41,9 @@ def tuner() -> Callable[[Sequence[int]], int]:
 
 def translate(rows: Sequence[int]) -> int:
     with torch.inference_mode():
-        found = model.generate(**tokenizer([question["Sources"][row] for row in rows], padding=True, return_tensors="pt"))
+        found = model.generate(
+            **tokenizer([question["Sources"][row] for row in rows], padding=True, return_tensors="pt")
+        )
     return len(tokenizer.batch_decode(found, skip_special_tokens=True))
 
 

@@ -12,7 +12,12 @@ END = 2
 
 def seeded() -> MBartForConditionalGeneration:
     torch.manual_seed(1)
-    sizes = {"vocab_size": 250054, "activation_function": "relu", "scale_embedding": True, "decoder_start_token_id": END}
+    sizes = {
+        "vocab_size": 250054,
+        "activation_function": "relu",
+        "scale_embedding": True,
+        "decoder_start_token_id": END,
+    }
     model = MBartForConditionalGeneration(MBartConfig(**sizes))
     with torch.no_grad():
         # As transformers starts them, biases are zero, and the model only repeats its last piece.

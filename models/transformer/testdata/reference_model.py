@@ -20,12 +20,16 @@ class Pair:
 class Reference:
     """Calls PyTorch's own modules on the checkpoint's tensors, so that gradients come back under their names."""
 
-    def __init__(self, weights: dict[str, torch.Tensor], heads: int, source_tag: bool, target_tag: bool, pre_norm: bool = False) -> None:
+    def __init__(
+        self, weights: dict[str, torch.Tensor], heads: int, source_tag: bool, target_tag: bool, pre_norm: bool = False
+    ) -> None:
         self.weights, self.source_tag, self.target_tag = weights, source_tag, target_tag
         self.vocabulary, self.width = self.table("output").shape
         self.layers = sum(name.startswith("encoder") and name.endswith("self_norm.bias") for name in weights)
         inner = len(weights["encoder.0.feed_forward.in.bias"])
-        self.body = nn.Transformer(self.width, heads, self.layers, self.layers, inner, 0.0, batch_first=True, norm_first=pre_norm)
+        self.body = nn.Transformer(
+            self.width, heads, self.layers, self.layers, inner, 0.0, batch_first=True, norm_first=pre_norm
+        )
         self.attention = torch.empty(0)
         self.body.decoder.layers[-1].multihead_attn.register_forward_hook(self.keep_attention)
 
@@ -56,10 +60,7 @@ class Reference:
         self, table: str, rows: list[list[int]], languages: list[int] | None
     ) -> tuple[torch.Tensor, torch.Tensor]:
         ids = nn.utils.rnn.pad_sequence([torch.tensor(row) for row in rows], batch_first=True)
-        x = (
-            self.table(table)[ids] * math.sqrt(self.width)
-            + self.weights["position.weight"][: ids.size(1)]
-        )
+        x = self.table(table)[ids] * math.sqrt(self.width) + self.weights["position.weight"][: ids.size(1)]
         if languages is not None and "language.weight" in self.weights:
             x = x + self.weights["language.weight"][languages].unsqueeze(1)
         return x, torch.arange(ids.size(1)) >= torch.tensor([len(row) for row in rows]).unsqueeze(1)
