@@ -9,7 +9,7 @@ import (
 
 	"anuvad/engine/search"
 	"anuvad/engine/subword"
-	. "anuvad/engine/tensor/tensortest"
+	"anuvad/engine/tensor/tensortest"
 	"anuvad/models/mbart"
 	"anuvad/models/mbart/spec"
 	"anuvad/models/transformer"
@@ -23,22 +23,22 @@ const tinyConfig = `{"model_type": "mbart", "vocab_size": 1, "max_position_embed
 func Tiny(t testing.TB, pieces []byte) string {
 	folder := t.TempDir()
 	path := filepath.Join(folder, spec.ConfigFile)
-	Must(t, os.WriteFile(path, []byte(tinyConfig), 0o600))
+	tensortest.Must(t, os.WriteFile(path, []byte(tinyConfig), 0o600))
 	described, err := spec.Read(path)
-	Must(t, err)
+	tensortest.Must(t, err)
 	vocabulary, err := mbart.OpenPieces(pieces)
-	Must(t, err)
+	tensortest.Must(t, err)
 	defer vocabulary.Close()
 	described.Vocabulary = vocabulary.Size()
 	m := transformer.New(mbart.Configure(described))
-	Allocate(t, m.Base, Reference, 1)
-	Must(t, mbart.Export{Model: m, ConfigPath: path, Pieces: pieces, Search: search.Settings{Beam: 1}}.Write(folder))
+	tensortest.Allocate(t, m.Base, tensortest.Reference, 1)
+	tensortest.Must(t, mbart.Export{Model: m, ConfigPath: path, Pieces: pieces, Search: search.Settings{Beam: 1}}.Write(folder))
 	return folder
 }
 
 // Pieces learns a SentencePiece model that has each line's words.
 func Pieces(t testing.TB, text string) []byte {
 	pieces, err := subword.Learn(strings.Split(text, "\n"), "bpe", 900)
-	Must(t, err)
+	tensortest.Must(t, err)
 	return pieces
 }
