@@ -22,7 +22,7 @@ import (
 func askTransformers[Answer any](t *testing.T, task, folder string, lines []string) (answer Answer) {
 	input, err := json.Marshal(lines)
 	must(t, err)
-	python := exec.Command(os.Getenv("ANUVAD_PYTHON"), "testdata/mbart_oracle.py", task, folder)
+	python := exec.Command(os.Getenv("ANUVAD_PYTHON"), "testdata/export_oracle.py", task, folder)
 	python.Stdin, python.Stderr = bytes.NewReader(input), os.Stderr
 	output, err := python.Output()
 	must(t, err)

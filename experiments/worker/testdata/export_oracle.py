@@ -1,4 +1,4 @@
-"""mbart_oracle.py TASK FOLDER, with lines as JSON on standard input: makes a small mBART-50, or uses one."""
+"""export_oracle.py TASK FOLDER, with lines as JSON on standard input: makes a small mBART-50, or uses one."""
 
 import json
 import shutil
