@@ -8,6 +8,7 @@ With --only, it times that one side once and prints JSON, for `make bench` to se
 import argparse
 import json
 import os
+import os
 import random
 import statistics
 import subprocess
@@ -64,8 +65,9 @@ def anuvad(args: argparse.Namespace, run: Path) -> Figures:
         settings |= {"train.max_steps": 2 * args.steps, "train.validate_every": args.steps, "decode.max_pieces": 1}
     command = [args.bin / "anuvad", "train", "vg-paper", "--data", args.data, "--device", args.device]
     command += ["--runs", run.parent, "--name", run.name, *(f"--set={key}={value}" for key, value in settings.items())]
+    cold = os.environ | {"XDG_CACHE_HOME": str(run.parent / f".{run.name}-cache")}  # no round reuses another's pieces
     peak, began = 0.0, time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as job:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, env=cold) as job:
         while job.poll() is None:
             peak = max(peak, job_peak_mb(job.pid, run))
             time.sleep(0.1)
