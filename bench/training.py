@@ -8,7 +8,6 @@ With --only, it times that one side once and prints JSON, for `make bench` to se
 import argparse
 import json
 import os
-import os
 import random
 import statistics
 import subprocess
