@@ -27,7 +27,8 @@ type Sections map[string]Values
 
 const noteKey = "anuvad"
 
-func bytesOf(values []float32) []byte {
+// BytesOf is the same memory, as a file holds it.
+func BytesOf(values []float32) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))
 }
 
@@ -64,7 +65,7 @@ type Array struct {
 func Write(path string, arrays map[string]Array, metadata map[string]string) (err error) {
 	views := map[string]safetensors.TensorView{}
 	for name, array := range arrays {
-		if views[name], err = safetensors.NewTensorView(safetensors.F32, shapeOf(array.Shape), bytesOf(array.Values)); err != nil {
+		if views[name], err = safetensors.NewTensorView(safetensors.F32, shapeOf(array.Shape), BytesOf(array.Values)); err != nil {
 			return err
 		}
 	}
@@ -111,7 +112,7 @@ func Load(path string, set *tensor.Parameters, sections Sections) (note string, 
 				if info == nil || info.DType != safetensors.F32 || !slices.Equal(info.Shape, shapeOf(p.Shape)) {
 					return fmt.Errorf("%s is of another model: it has no float32 %s of shape %v", path, prefix+p.Name, p.Shape)
 				}
-				if _, err := file.ReadAt(bytesOf(p.Of(values)), int64(start+info.DataOffsets[0])); err != nil {
+				if _, err := file.ReadAt(BytesOf(p.Of(values)), int64(start+info.DataOffsets[0])); err != nil {
 					return err
 				}
 			}

@@ -2,10 +2,11 @@ package client
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"anuvad/experiments/run"
 )
 
 // Export writes a run's mBART to a new folder, which appears whole or not at all.
@@ -27,7 +28,7 @@ func (c *Client) Export(ctx context.Context, m Model, folder string) error {
 		return fmt.Errorf("%s already exists: name a new folder", folder)
 	}
 	request := m.request()
-	request.Export = filepath.Join(filepath.Dir(folder), ".anuvad-"+rand.Text())
+	request.Export = run.HiddenIn(filepath.Dir(folder))
 	if err := os.MkdirAll(request.Export, 0o777); err != nil {
 		return err
 	}

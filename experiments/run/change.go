@@ -163,7 +163,7 @@ func (g Group) Delete() error {
 		}
 	}
 	// Out of sight first, so that no viewer or job meets half a run.
-	hidden := hiddenIn(filepath.Dir(g.Dir))
+	hidden := HiddenIn(filepath.Dir(g.Dir))
 	if err := os.Rename(g.Dir, hidden); err != nil {
 		return err
 	}

@@ -55,7 +55,7 @@ func Create(runsDir, name string, plan recipe.Plan) (Group, error) {
 	if err != nil {
 		return Group{}, err
 	}
-	draft := hiddenIn(runsDir)
+	draft := HiddenIn(runsDir)
 	defer os.RemoveAll(draft)
 	if err := writePlan(draft, plan); err != nil {
 		return Group{}, err
@@ -81,7 +81,8 @@ func (dir nameInUse) Error() string {
 
 func (nameInUse) Is(target error) bool { return target == fs.ErrExist }
 
-func hiddenIn(dir string) string { return filepath.Join(dir, ".anuvad-"+rand.Text()) }
+// HiddenIn names a new folder in dir that listings pass over, to be filled and then renamed.
+func HiddenIn(dir string) string { return filepath.Join(dir, ".anuvad-"+rand.Text()) }
 
 func writePlan(dir string, plan recipe.Plan) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {

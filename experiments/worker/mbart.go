@@ -8,10 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"unicode"
-	"unsafe"
 
 	"golang.org/x/text/unicode/norm"
 
+	"anuvad/engine/checkpoint"
 	"anuvad/engine/subword"
 	"anuvad/experiments/hub"
 	"anuvad/experiments/recipe"
@@ -132,8 +132,7 @@ func (p pretrained) read(ctx context.Context) (sum string, err error) {
 		err := mbart.Read(path, p.Model, values, numbers)
 		sums := sha256.New() // of each array's CRC, as hashing gigabytes would slow every start
 		for _, parameter := range p.Base.All {
-			own := parameter.Of(values)
-			fmt.Fprintln(sums, crc32.ChecksumIEEE(unsafe.Slice((*byte)(unsafe.Pointer(&own[0])), 4*len(own))))
+			fmt.Fprintln(sums, crc32.ChecksumIEEE(checkpoint.BytesOf(parameter.Of(values))))
 		}
 		sum = fmt.Sprintf("%x", sums.Sum(nil))
 		return err
