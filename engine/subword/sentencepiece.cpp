@@ -54,6 +54,8 @@ const char *anuvad_spm_piece(void *processor, int id, size_t *size) {
   return piece.data();
 }
 
+float anuvad_spm_score(void *processor, int id) { return of(processor).GetScore(id); }
+
 size_t anuvad_spm_encode(void *processor, const char *text, size_t size, int32_t *ids, size_t room) {
   std::vector<int> all = of(processor).EncodeAsIds({text, size});
   std::copy_n(all.begin(), std::min(all.size(), room), ids);

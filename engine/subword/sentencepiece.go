@@ -59,6 +59,8 @@ func (p processor) pieces() []string {
 	return pieces
 }
 
+func (p processor) score(id int32) float64 { return float64(C.anuvad_spm_score(p.handle, C.int(id))) }
+
 func (p processor) encode(line string) []int32 {
 	text, size := chars(line)
 	for room := C.size_t(len(line)/2 + 4); ; {

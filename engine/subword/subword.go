@@ -91,6 +91,19 @@ func (v *Vocabulary) Writable(id int32) bool {
 	return v.texts[id] != "" && !strings.ContainsFunc(v.texts[id], unicode.IsControl)
 }
 
+// learnt reports whether a piece is neither a byte, nor special, nor a code.
+func (v *Vocabulary) learnt(id int32) bool {
+	return v.texts[id] != "" && (v.pretrained || id >= firstLearnt)
+}
+
+// score is a learnt piece's log-probability or, with BPE, the priority of its merge.
+func (v *Vocabulary) score(id int32) float64 {
+	if v.pretrained {
+		id--
+	}
+	return v.processor.score(id)
+}
+
 func spell(text string) []int32 {
 	ids := make([]int32, len(text))
 	for i := range ids {

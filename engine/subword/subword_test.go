@@ -32,12 +32,16 @@ func learn(t *testing.T, kind string, size int) (*Vocabulary, []byte) {
 	return v, model
 }
 
-func TestAnyTextComesBackUnchanged(t *testing.T) {
+var awkwardLine = rapid.Custom(func(t *rapid.T) string {
 	awkward := rapid.SampledFrom([]string{" ", "  ", "\t", "▁", "\u200c", "\u200d", "\u00a0", "<s>", "<unk>", "<0x41>", "ﬁ", "red", "लाल", "\ufffd", "\x00"})
+	return strings.Join(rapid.SliceOfN(rapid.OneOf(awkward, rapid.StringN(0, 3, -1)), 0, 8).Draw(t, "parts"), "")
+})
+
+func TestAnyTextComesBackUnchanged(t *testing.T) {
 	for _, kind := range []string{"unigram", "bpe", "word"} {
 		v, _ := learn(t, kind, 400)
 		t.Run(kind, rapid.MakeCheck(func(t *rapid.T) {
-			line := strings.Join(rapid.SliceOfN(rapid.OneOf(awkward, rapid.StringN(0, 3, -1)), 0, 8).Draw(t, "parts"), "")
+			line := awkwardLine.Draw(t, "line")
 			ids := v.Encode(line)
 			if got := v.Decode(ids); got != line || len(ids) > 0 && slices.Min(ids) <= End {
 				t.Fatalf("%q came back as %q, through %v", line, got, ids)

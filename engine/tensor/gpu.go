@@ -34,7 +34,7 @@ type matrix struct {
 // Record promises that the rest of the scope calls only what operations.go has, up to a CrossEntropy. A GPU can then
 // replay a training step as one graph. Any other use of those tensors is an error.
 func (s *Scope) Record() {
-	if _, ok := s.operations().(onGPU); ok && s.training() && !s.lesson.Recompute {
+	if _, ok := s.operations().(onGPU); ok && s.training() && !s.lesson.Recompute && s.lesson.RDrop == 0 {
 		const usualLaunches, usualInputs = 384, 1 << 17
 		program := &cuda.Program{Repeats: true, Launches: make([]cuda.Launch, 0, usualLaunches), Inputs: make([]byte, 0, usualInputs)}
 		s.ops, s.tape = onGPU{}, newTape(program)

@@ -19,6 +19,7 @@ type operations interface {
 	reluDropout(x Tensor, rate float64) Tensor
 	attend(queries, keysValues Tensor, layout *Layout, heads int, rate float64) Tensor
 	crossEntropy(x Tensor, output Affine, targets []int32) Later
+	rDrop(both Tensor, output Affine, targets []int32) Later // both is one prediction's rows, then the other's
 	likeliest(x Tensor, output Affine, banned [][]bool, count int, scored bool) ([]int32, []float32)
 	convolve(x Tensor, c Convolution, onto Tensor, relu bool) Tensor
 	sumGradients(a *Adam) (squares float64, err error)

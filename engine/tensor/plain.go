@@ -97,15 +97,20 @@ func (t Tensor) AttentionWeights(keysValues Tensor, layout *Layout, heads int) [
 	return rows
 }
 
+// likelihoods sums the targets' log-probabilities in t, as they are and with the lesson's smoothing.
+func (t Tensor) likelihoods(targets []int32) (chosen, smoothed Tensor) {
+	s, wanted := t.scope, t.scope.indexes(targets).reshape(-1, 1)
+	chosen = s.call(func(out *lib.Ctensor) { lib.AtgGather(out, t.handle, 1, wanted.handle, 0) }).sum(0)
+	if share := s.lesson.Smoothing; share > 0 {
+		return chosen, chosen.scale(1 - share).Add(t.sum(0, 1).scale(share / float64(t.Shape()[1])))
+	}
+	return chosen, chosen
+}
+
 func (p plain) crossEntropy(x Tensor, output Affine, targets []int32) Later {
 	s := x.scope
-	logProbabilities, wanted := p.linear(x, output).logSoftmax(), s.indexes(targets).reshape(-1, 1)
-	chosen := s.call(func(out *lib.Ctensor) { lib.AtgGather(out, logProbabilities.handle, 1, wanted.handle, 0) }).sum(0)
+	chosen, smoothed := p.linear(x, output).logSoftmax().likelihoods(targets)
 	if s.training() {
-		smoothed, share := chosen, s.lesson.Smoothing
-		if share > 0 {
-			smoothed = chosen.scale(1 - share).Add(logProbabilities.sum(0, 1).scale(share / float64(output.Weight.Shape[0])))
-		}
 		smoothed.backward(s.FromFloats([]float32{-s.lesson.LossWeight}, 1))
 	}
 	return now(-float64(chosen.Floats()[0]))

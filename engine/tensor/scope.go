@@ -32,6 +32,7 @@ type Lesson struct {
 	Gradients  *Buffer
 	LossWeight float32
 	Smoothing  float64   // the share of each label that is spread over all entries
+	RDrop      float64   // see Scope.Learn
 	Recompute  bool      // see Scope.Recompute
 	Seed       [2]uint64 // of the dropout masks
 }

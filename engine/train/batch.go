@@ -2,6 +2,7 @@ package train
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"anuvad/engine/tensor"
@@ -14,6 +15,9 @@ type Task interface {
 	// Loss returns the examples' summed loss and, in a scope that trains, adds its gradient.
 	Loss(s *tensor.Scope, examples []int) tensor.Later
 }
+
+// Variation changes the examples of one step at random. Example i of the task that it returns stands for examples[i].
+type Variation func(examples []int, random *rand.Rand) (Task, error)
 
 // Tally sums a loss and what it was measured on.
 type Tally struct {
@@ -109,13 +113,18 @@ func (m measurement) startParts(parts [][]int, predicted int) (wait func() (Tall
 	}, err
 }
 
-// Evaluate sums the loss of the task's first count examples, without dropout.
-func Evaluate(task Task, count int, backend tensor.Backend) (Tally, error) {
-	examples, partPieces := make([]int, count), UsualPart(backend)
+func upTo(count int) []int {
+	examples := make([]int, count)
 	for i := range examples {
 		examples[i] = i
 	}
-	wait, err := measurement{task, backend, func(_, _, _ int) tensor.Lesson { return tensor.Lesson{} }, func() error { return nil }}.start(examples, &partPieces)
+	return examples
+}
+
+// Evaluate sums the loss of the task's first count examples, without dropout.
+func Evaluate(task Task, count int, backend tensor.Backend) (Tally, error) {
+	partPieces := UsualPart(backend)
+	wait, err := measurement{task, backend, func(_, _, _ int) tensor.Lesson { return tensor.Lesson{} }, func() error { return nil }}.start(upTo(count), &partPieces)
 	if err != nil {
 		return Tally{}, err
 	}

@@ -23,7 +23,8 @@ type Settings struct {
 	WarmupSteps                   int
 	Decay                         Decay
 	Beta2, WeightDecay            float64 // a Beta2 of 0 is Adam's usual one
-	LabelSmoothing                float64
+	LabelSmoothing, RDrop         float64
+	AverageSteps                  int // over which the weights that are validated and kept are averaged; 0 is none
 	PartPieces                    int // the most of a batch that one scope works on; 0 is UsualPart
 	Recompute                     bool
 	MaxEpochs, MaxSteps, Patience int
@@ -31,7 +32,7 @@ type Settings struct {
 	CheckpointEvery               time.Duration
 }
 
-// Progress is all that the loop knows besides the weights and Adam's moments.
+// Progress is all that the loop knows besides the weights, their average and Adam's moments.
 type Progress struct {
 	Step      int     `json:"step"`
 	Seconds   float64 `json:"seconds"`
@@ -73,12 +74,14 @@ type Loop struct {
 	Settings
 	Progress
 	Task                 Task
+	Vary                 Variation // may be nil
 	Shares               []Share
 	Parameters           *tensor.Parameters
 	BestPath, LatestPath string
 
 	adam     *tensor.Adam
-	examples []int32 // in the order of the present epoch
+	average  *tensor.Buffer // nil without AverageSteps
+	examples []int32        // in the order of the present epoch
 }
 
 // StepsPerEpoch counts the batches of an epoch.
@@ -87,13 +90,23 @@ func (l *Loop) StepsPerEpoch() int {
 }
 
 func (l *Loop) state() checkpoint.Sections {
-	return checkpoint.Sections{"": l.Parameters, "adam.mean.": l.adam.Mean, "adam.variance.": l.adam.Variance}
+	sections := checkpoint.Sections{"": l.Parameters, "adam.mean.": l.adam.Mean, "adam.variance.": l.adam.Variance}
+	if l.average != nil {
+		sections["average."] = l.average
+	}
+	return sections
 }
 
 // Open prepares the optimiser and, if there is a latest checkpoint, takes up from it. The caller must Close the loop.
 func (l *Loop) Open() (err error) {
 	if l.adam, err = tensor.NewAdam(l.Parameters); err != nil {
 		return err
+	}
+	if l.AverageSteps > 0 {
+		if l.average, err = l.Parameters.NewBuffer(); err != nil {
+			l.Close()
+			return err
+		}
 	}
 	l.adam.Beta2, l.adam.WeightDecay = cmp.Or(l.Beta2, l.adam.Beta2), l.WeightDecay
 	l.PartPieces = cmp.Or(l.PartPieces, UsualPart(l.Parameters.Backend()))
@@ -128,8 +141,12 @@ func (l *Loop) FitPart(setting, room int) (before int) {
 	return before
 }
 
-// Close frees the optimiser.
-func (l *Loop) Close() { l.adam.Close() }
+// Close frees the optimiser and the average.
+func (l *Loop) Close() {
+	if l.adam.Close(); l.average != nil {
+		l.average.Close()
+	}
+}
 
 func (l *Loop) save() error {
 	progress, err := json.Marshal(l.Progress)
@@ -164,7 +181,7 @@ func (l *Loop) Run(observer Observer, interrupt <-chan struct{}) (Ending, error)
 	for opened := l.Step; ; {
 		validating := l.validationFollows(l.Step) && l.Recent.Predicted > 0
 		if validating {
-			if err := l.validate(observer); err != nil {
+			if err := l.withAverage(func() error { return l.validate(observer) }); err != nil {
 				return Unended, err
 			}
 		}

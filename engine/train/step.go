@@ -2,6 +2,7 @@ package train
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"time"
 
 	"anuvad/engine/tensor"
@@ -45,22 +46,42 @@ func (l *Loop) batch(step int) []int {
 	return batch
 }
 
+// varied is the batch that follows the given number of steps, with the task that numbers it.
+func (l *Loop) varied(step int) (Task, []int, error) {
+	batch := l.batch(step)
+	if l.Vary == nil {
+		return l.Task, batch, nil
+	}
+	const ownStreams = 1 << 63 // apart from those of the order and of dropout
+	task, err := l.Vary(batch, rand.New(rand.NewPCG(l.Seed, ownStreams+uint64(step))))
+	return task, upTo(len(batch)), err
+}
+
+func failed(err error) func() (Tally, error) { return func() (Tally, error) { return Tally{}, err } }
+
 // start starts the update that follows the given number of steps.
 func (l *Loop) start(step int) (wait func() (Tally, error)) {
 	lesson := func(thread, part, predicted int) tensor.Lesson {
 		return tensor.Lesson{Gradients: l.adam.Gradients[thread], LossWeight: 1 / float32(predicted), Smoothing: l.LabelSmoothing,
-			Recompute: l.Recompute, Seed: [2]uint64{l.Seed, uint64(step+1)<<24 + uint64(part)}}
+			RDrop: l.RDrop, Recompute: l.Recompute, Seed: [2]uint64{l.Seed, uint64(step+1)<<24 + uint64(part)}}
+	}
+	task, batch, err := l.varied(step)
+	if err != nil {
+		return failed(err)
 	}
 	partPieces := l.Part()
 	planned := partPieces
-	measured, err := measurement{l.Task, l.Parameters.Backend(), lesson, l.adam.Forget}.start(l.batch(step), &partPieces)
+	measured, err := measurement{task, l.Parameters.Backend(), lesson, l.adam.Forget}.start(batch, &partPieces)
 	if err != nil {
-		return func() (Tally, error) { return Tally{}, err }
+		return failed(err)
 	}
 	if partPieces < planned {
 		l.FittingPart = partPieces
 	}
 	updated := l.adam.Update(step+1, l.rateAt(step+1), l.ClipNorm)
+	if err := l.updateAverage(step + 1); err != nil {
+		return failed(err)
+	}
 	return func() (Tally, error) {
 		tally, err := measured()
 		if err != nil {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,7 +43,9 @@ func (m *toy) Loss(s *tensor.Scope, examples []int) tensor.Later {
 	for _, example := range examples {
 		rows, targets = append(rows, int32(example)), append(targets, int32(example+1)%classes)
 	}
-	loss := s.Embed(tensor.Lookup{Table: m.table, Rows: rows, Scale: 1}).Dropout(m.dropout).CrossEntropy(m.output, targets)
+	loss := s.Learn(func() tensor.Tensor {
+		return s.Embed(tensor.Lookup{Table: m.table, Rows: rows, Scale: 1}).Dropout(m.dropout)
+	}, m.output, targets)
 	if m.room > 0 && len(examples) > m.room {
 		s.Empty(1<<30, 1<<20) // after the gradient has been added
 	}
@@ -128,21 +131,52 @@ func TestEachValidationWithoutAGainCutsTheRate(t *testing.T) {
 	}
 }
 
+// redrawn is a batch of the toy's in which some examples are others.
+type redrawn struct {
+	*toy
+	examples []int
+}
+
+func (r redrawn) Loss(s *tensor.Scope, places []int) tensor.Later {
+	var examples []int
+	for _, place := range places {
+		examples = append(examples, r.examples[place])
+	}
+	return r.toy.Loss(s, examples)
+}
+
 func TestResumingRepeatsTheRunBitForBit(t *testing.T) {
+	checkResuming(t, func(folder string, backend tensor.Backend) *toy { return newToy(t, folder, backend, toySettings) })
+}
+
+func TestResumingRepeatsVariationAveragingAndRDrop(t *testing.T) {
+	settings := toySettings
+	settings.AverageSteps, settings.RDrop = 5, 1
+	checkResuming(t, func(folder string, backend tensor.Backend) *toy {
+		m := newToy(t, folder, backend, settings)
+		m.loop.Vary = func(examples []int, random *rand.Rand) (Task, error) {
+			examples[0] = random.IntN(classes)
+			return redrawn{m, examples}, nil
+		}
+		return m
+	})
+}
+
+func checkResuming(t *testing.T, toyIn func(folder string, backend tensor.Backend) *toy) {
 	for _, backend := range Backends(t) {
-		straight, folder := newToy(t, t.TempDir(), backend, toySettings), t.TempDir()
+		straight, folder := toyIn(t.TempDir(), backend), t.TempDir()
 		straight.mustEnd(t, OutOfEpochs, 60)
 		if perplexity := -straight.loop.BestScore; perplexity > 1.2 {
 			t.Errorf("%+v: the toy's perplexity is still %g", backend, perplexity)
 		}
 		for _, step := range []int{2, 10, 11, 37} {
-			m := newToy(t, folder, backend, toySettings)
+			m := toyIn(folder, backend)
 			m.stopAt = step
 			if ending, err := m.run(); ending != Interrupted || err != nil || !m.endedAt(step) {
 				t.Fatalf("%+v: asked to stop at step %d, it ended with %v, %v at %d", backend, step, ending, err, m.loop.Step)
 			}
 		}
-		resumed := newToy(t, folder, backend, toySettings)
+		resumed := toyIn(folder, backend)
 		resumed.mustEnd(t, OutOfEpochs, 60)
 		if !bytes.Equal(read(t, straight.loop.BestPath), read(t, resumed.loop.BestPath)) {
 			t.Errorf("%+v: the best checkpoints differ", backend)

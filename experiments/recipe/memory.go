@@ -26,6 +26,13 @@ func (s Settings) Memory(vocabulary, partPieces int) int64 {
 	if s.Train.Recompute {
 		perPiece = 2*m.Layers*m.Width + 2*perLayer
 	}
+	perTrained := 3 // a gradient and two moments
+	if s.Train.AverageSteps > 0 {
+		perTrained++
+	}
+	if s.Train.RDrop > 0 {
+		partPieces *= 2
+	}
 	working := max(partPieces*perPiece+min(partPieces/2, logitRows)*vocabulary, searchedPieces*m.Layers*8*m.Width)
-	return process + 4*int64(weights+3*trained+working) // a trained weight has a gradient and two moments
+	return process + 4*int64(weights+perTrained*trained+working)
 }

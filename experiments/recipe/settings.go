@@ -89,6 +89,11 @@ type Train struct {
 	Beta2             float64 `toml:"beta2" json:"beta2"`
 	WeightDecay       float64 `toml:"weight_decay" json:"weight_decay"` // AdamW's
 	LabelSmoothing    float64 `toml:"label_smoothing" json:"label_smoothing"`
+	RDrop             float64 `toml:"rdrop" json:"rdrop"`                 // the weight of the divergence between two passes; 0: one pass
+	UnigramAlpha      float64 `toml:"unigram_alpha" json:"unigram_alpha"` // of subword sampling; 0: none
+	BPEDropout        float64 `toml:"bpe_dropout" json:"bpe_dropout"`
+	SampledSides      string  `toml:"sampled_sides" json:"sampled_sides"`   // both or source
+	AverageSteps      int     `toml:"average_steps" json:"average_steps"`   // of the moving average of the weights; 0: none
 	PartPieces        int     `toml:"part_pieces" json:"part_pieces"`       // the most of a batch that is worked on at once; 0: what suits the device
 	Recompute         bool    `toml:"recompute" json:"recompute"`           // gradient checkpointing
 	ClipNorm          float64 `toml:"clip_norm" json:"clip_norm"`           // 0: no clipping
@@ -129,7 +134,7 @@ func Defaults() Settings {
 		Region: Region{Encoder: "microsoft/resnet-50", Input: "fused", Side: 448, Grid: 2, Alpha: 0.66},
 		Train: Train{
 			BatchSentences: 128, LearningRate: 5e-4, ClipNorm: 1, MaxEpochs: 100, Patience: 5, StopOn: "loss",
-			Decay: "none", Beta2: 0.999, CheckpointSeconds: 600, Temperature: 1, Precision: "auto",
+			Decay: "none", Beta2: 0.999, CheckpointSeconds: 600, Temperature: 1, Precision: "auto", SampledSides: "both",
 		},
 		Decode: Decode{Beam: 1, MaxPieces: 100, LengthPenalty: 1},
 	}
@@ -167,6 +172,11 @@ func (s Settings) Check() error {
 		within("train.beta2", t.Beta2, 0.5, 0.99999),
 		within("train.weight_decay", t.WeightDecay, 0, 10),
 		within("train.label_smoothing", t.LabelSmoothing, 0, 0.9),
+		within("train.rdrop", t.RDrop, 0, 100),
+		within("train.unigram_alpha", t.UnigramAlpha, 0, 2),
+		within("train.bpe_dropout", t.BPEDropout, 0, 0.9),
+		oneOf("train.sampled_sides", t.SampledSides, "both", "source"),
+		within("train.average_steps", t.AverageSteps, 0, 1_000_000),
 		within("train.part_pieces", t.PartPieces, 0, 10_000_000),
 		within("train.clip_norm", t.ClipNorm, 0, 1e9),
 		within("train.max_epochs", t.MaxEpochs, 0, 1_000_000),
@@ -197,6 +207,14 @@ func (s Settings) Check() error {
 		return fmt.Errorf("train.decay = %q counts from the end of the warm-up: set train.warmup_steps", t.Decay)
 	case t.Decay == "linear" && t.MaxEpochs == 0 && t.MaxSteps == 0:
 		return fmt.Errorf("train.decay = %q needs an end to fall towards: set train.max_epochs or train.max_steps", t.Decay)
+	case t.RDrop > 0 && m.Dropout == 0:
+		return fmt.Errorf("train.rdrop compares two passes under different dropout, and model.dropout is 0: raise that, or leave train.rdrop out")
+	case t.UnigramAlpha > 0 && s.Vocabulary.Kind != "unigram":
+		return fmt.Errorf("train.unigram_alpha is for unigram pieces, and vocabulary.kind is %q: with bpe, use train.bpe_dropout", s.Vocabulary.Kind)
+	case t.BPEDropout > 0 && s.Vocabulary.Kind != "bpe":
+		return fmt.Errorf("train.bpe_dropout is for BPE pieces, and vocabulary.kind is %q: with unigram, use train.unigram_alpha", s.Vocabulary.Kind)
+	case m.Captions() && t.SampledSides == "source":
+		return fmt.Errorf("train.sampled_sides = %q leaves nothing to sample, as a captioner reads no text: leave it out", t.SampledSides)
 	case !m.Captions() && m.Width%m.Heads != 0:
 		return fmt.Errorf("model.heads = %d must divide model.width = %d", m.Heads, m.Width)
 	case d.MaxPieces > m.Positions-2:

@@ -53,8 +53,12 @@ func (e *examples) find(number int) (part examplePart, place int) {
 
 func (e *examples) Size(number int) (pieces, predicted int) {
 	part, place := e.find(number)
-	source, target := part.lengths(place)
-	added := 1 + e.system.model.forced()
+	return e.system.size(part.lengths(place))
+}
+
+// size is that of an example whose sides have so many pieces.
+func (s *system) size(source, target int) (pieces, predicted int) {
+	added := 1 + s.model.forced()
 	return source + target + 2*added, target + added
 }
 
@@ -67,13 +71,21 @@ func (e *examples) pair(number int) (transformer.Pair, error) {
 	return e.system.pair(part.direction, source, target), err
 }
 
-func (e *examples) Loss(s *tensor.Scope, chosen []int) tensor.Later {
+func (e *examples) pairs(chosen []int) ([]transformer.Pair, error) {
 	pairs := make([]transformer.Pair, len(chosen))
 	for i, number := range chosen {
 		var err error
 		if pairs[i], err = e.pair(number); err != nil {
-			return func() (float64, error) { return 0, err }
+			return nil, err
 		}
+	}
+	return pairs, nil
+}
+
+func (e *examples) Loss(s *tensor.Scope, chosen []int) tensor.Later {
+	pairs, err := e.pairs(chosen)
+	if err != nil {
+		return func() (float64, error) { return 0, err }
 	}
 	return e.system.model.loss(s, pairs)
 }

@@ -128,10 +128,11 @@ func begin(ctx context.Context, job *run.Job, task *examples, dev []heldOut) (*r
 	}
 	settings := job.Resolved.Train
 	loop := &train.Loop{
-		Task: task, Shares: shares, Parameters: s.model.parameters(), BestPath: job.BestPath(), LatestPath: job.LatestPath(),
+		Task: task, Vary: task.variation(), Shares: shares, Parameters: s.model.parameters(), BestPath: job.BestPath(), LatestPath: job.LatestPath(),
 		Seed: uint64(job.Resolved.Seed), BatchExamples: settings.BatchSentences, LearningRate: settings.LearningRate, RateCut: settings.RateCut,
 		WarmupSteps: settings.WarmupSteps, Decay: train.Decay(settings.Decay), Beta2: settings.Beta2, WeightDecay: settings.WeightDecay,
-		LabelSmoothing: settings.LabelSmoothing, PartPieces: s.askedPart(), Recompute: settings.Recompute,
+		LabelSmoothing: settings.LabelSmoothing, RDrop: settings.RDrop, AverageSteps: settings.AverageSteps,
+		PartPieces: s.askedPart(), Recompute: settings.Recompute,
 		ClipNorm: settings.ClipNorm, MaxEpochs: settings.MaxEpochs, MaxSteps: settings.MaxSteps, Patience: settings.Patience,
 		ValidateEvery: settings.ValidateEvery, CheckpointEvery: time.Duration(settings.CheckpointSeconds) * time.Second,
 	}

@@ -97,14 +97,23 @@ func (m *Model) advance(states []state, gates tensor.Tensor) tensor.Tensor {
 func (m *Model) Loss(s *tensor.Scope, examples []Example) tensor.Later {
 	// With the longest first, the captions that are still being written are always the first rows.
 	examples = slices.SortedStableFunc(slices.Values(examples), func(a, b Example) int { return len(b.Caption) - len(a.Caption) })
-	context, states := m.see(s, examples), m.blank(s, len(examples))
+	inputs, targets := m.steps(examples)
+	return s.Learn(func() tensor.Tensor {
+		context, states := m.see(s, examples), m.blank(s, len(examples))
+		var outputs []tensor.Tensor
+		for _, pieces := range inputs {
+			outputs = append(outputs, m.advance(states, m.read(s, pieces).Add(context.Rows(0, len(pieces)))))
+		}
+		return s.Join(outputs).Dropout(m.Dropout)
+	}, m.output, targets)
+}
+
+// steps lists the pieces that each step reads, and all that the steps predict, for examples with the longest first.
+func (m *Model) steps(examples []Example) (inputs [][]int32, targets []int32) {
 	pieces := slices.Repeat([]int32{m.Start}, len(examples))
-	var outputs []tensor.Tensor
-	var targets []int32
 	for step := 0; len(pieces) > 0; step++ {
-		outputs = append(outputs, m.advance(states, m.read(s, pieces).Add(context.Rows(0, len(pieces)))))
 		ending := len(pieces)
-		pieces = nil
+		inputs, pieces = append(inputs, pieces), nil
 		for _, example := range examples {
 			if step < len(example.Caption) {
 				pieces, ending = append(pieces, example.Caption[step]), ending-1
@@ -112,5 +121,5 @@ func (m *Model) Loss(s *tensor.Scope, examples []Example) tensor.Later {
 		}
 		targets = slices.Concat(targets, pieces, slices.Repeat([]int32{m.End}, ending))
 	}
-	return s.Join(outputs).Dropout(m.Dropout).CrossEntropy(m.output, targets)
+	return inputs, targets
 }

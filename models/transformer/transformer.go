@@ -157,22 +157,30 @@ func (m *Model) teach(s *tensor.Scope, pairs []Pair) (*side, *view) {
 	return targets, v
 }
 
+// states returns those from which each piece of the targets is predicted, [predicted pieces, width].
+func (m *Model) states(s *tensor.Scope, pairs []Pair) tensor.Tensor {
+	targets, v := m.teach(s, pairs)
+	return m.decode(s, targets, v)
+}
+
+// predicted lists those pieces.
+func (m *Model) predicted(pairs []Pair) (pieces []int32) {
+	for _, pair := range pairs {
+		pieces = append(append(append(pieces, m.opening(pair)[1:]...), pair.Target...), m.End)
+	}
+	return pieces
+}
+
 // Loss returns the summed negative log-probability of the targets, each with its end. In a scope that trains, it also
 // adds the gradients.
 func (m *Model) Loss(s *tensor.Scope, pairs []Pair) tensor.Later {
 	s.Record()
-	targets, v := m.teach(s, pairs)
-	next := make([]int32, 0, len(targets.pieces))
-	for _, pair := range pairs {
-		next = append(append(append(next, m.opening(pair)[1:]...), pair.Target...), m.End)
-	}
-	return m.decode(s, targets, v).CrossEntropy(m.output, next)
+	return s.Learn(func() tensor.Tensor { return m.states(s, pairs) }, m.output, m.predicted(pairs))
 }
 
 // Logits returns those that Loss is taken from, [predicted pieces, vocabulary].
 func (m *Model) Logits(s *tensor.Scope, pairs []Pair) tensor.Tensor {
-	targets, v := m.teach(s, pairs)
-	return m.decode(s, targets, v).Linear(m.output)
+	return m.states(s, pairs).Linear(m.output)
 }
 
 // Alignment returns the last layer's attention while writing each target piece, over the source's own pieces.

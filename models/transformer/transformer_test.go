@@ -66,6 +66,21 @@ func TestEveryBackendComputesTheSameModel(t *testing.T) {
 	}
 }
 
+func TestRDropIsTheSameWhenRecomputed(t *testing.T) {
+	c, pairs := small, randomPairs(10, small.Vocabulary)
+	c.Dropout = 0.3
+	for _, backend := range Backends(t) {
+		m := newModel(t, c, Tags{}, backend)
+		gradient := func(alpha float64, recompute bool) []float32 {
+			return GradientIn(t, m.Parameters, tensor.Lesson{LossWeight: 0.01, RDrop: alpha, Recompute: recompute}, func(s *tensor.Scope) { m.Loss(s, pairs) })
+		}
+		want := gradient(5, false)
+		if Agree(t, fmt.Sprint("gradient on ", backend), gradient(5, true), want, Tolerance(backend)); tensor.RelativeError(gradient(1e-9, false), want) < 0.1 {
+			t.Errorf("%+v: the divergence adds nothing", backend)
+		}
+	}
+}
+
 // The losses are PyTorch's, as the oracle test prints them.
 func TestLossEqualsPyTorchs(t *testing.T) {
 	pairs, predicted := randomPairs(30, small.Vocabulary), 0

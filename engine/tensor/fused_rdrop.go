@@ -1,0 +1,29 @@
+//go:build goexperiment.simd && amd64 && !go1.28
+
+package tensor
+
+import "anuvad/engine/kernel"
+
+func (fused) rDrop(both Tensor, output Affine, targets []int32) Later {
+	s, rows, entries := both.scope, len(targets), output.Weight.Shape[0]
+	lesson := kernel.RDrop{Weight: s.lesson.LossWeight, Smoothing: float32(s.lesson.Smoothing), Alpha: float32(s.lesson.RDrop)}
+	gradient, _ := both.blank()
+	threads, losses := max(s.Team, 1), make([]float32, rows)
+	scratch := s.Empty(threads, entries).memory()
+	eachLogits(both.Rows(0, rows), output, func(first, count int, logits Tensor) {
+		s.Within(func() {
+			twins := s.Empty(count, entries)
+			project(twins, both.Rows(rows+first, count), output)
+			p, q := logits.memory(), twins.memory()
+			share(threads, threads, func(thread int) {
+				for i := thread; i < count; i += threads {
+					losses[first+i] = lesson.Loss(row(p, i, entries), row(q, i, entries), row(scratch, thread, entries), int(targets[first+i]))
+				}
+			})
+			projectBackward(gradient.Rows(first, count), logits, both.Rows(first, count), output)
+			projectBackward(gradient.Rows(rows+first, count), twins, both.Rows(rows+first, count), output)
+		})
+	})
+	both.backward(gradient)
+	return summed(func() ([]float32, error) { return losses, nil })
+}
