@@ -15,6 +15,7 @@ type Attention struct {
 	KeysValues   []float32 // [keys, 2*Width]
 	Visible      [][]int32 // per query, the rows of KeysValues that it sees
 	Width, Heads int       // Width/Heads is a multiple of Lanes
+	Cold         bool      // KeysValues were written long ago, as in a search, and have left the cache
 	Mask         Mask
 	Weights      []float32 // WeightCount values, written by Forward and read by Backward
 }
@@ -42,6 +43,9 @@ func (a *Attention) blocks() iter.Seq[*block] {
 		span := a.Width / a.Heads * Lanes
 		var b block
 		for query, keys := range a.Visible {
+			if a.Cold && query+1 < len(a.Visible) {
+				a.fetch(a.Visible[query+1], keys)
+			}
 			count := len(keys) * Lanes
 			if cap(b.tmp) < count {
 				b.tmp = make([]float32, 2*count)
@@ -55,6 +59,15 @@ func (a *Attention) blocks() iter.Seq[*block] {
 				}
 				b.firstWeight += count
 			}
+		}
+	}
+}
+
+// fetch asks for all of a query's rows at once, unless the query before has them. Read in turn, each would be waited for.
+func (a *Attention) fetch(rows, before []int32) {
+	for i, row := range rows {
+		if i >= len(before) || row != before[i] {
+			prefetch(&a.KeysValues[int(row)*2*a.Width], 2*a.Width)
 		}
 	}
 }

@@ -37,6 +37,13 @@ func totals(v vector) vector {
 
 func total(v vector) float32 { return totals(v).GetLo().GetElem(0) }
 
+// greatest returns the highest lane in every lane.
+func greatest(v vector) vector {
+	v = v.Max(v.ConcatPermute128Scalars(1, 0, v))
+	v = v.Max(v.ConcatPermuteScalarsGrouped(2, 3, 0, 1, v))
+	return v.Max(v.ConcatPermuteScalarsGrouped(1, 0, 3, 2, v))
+}
+
 func maxLanes(x []float32, highest vector) vector {
 	i := 0
 	for ; i+4*Lanes <= len(x); i += 4 * Lanes {

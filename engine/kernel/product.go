@@ -29,7 +29,12 @@ type pair = uint32
 
 //go:noescape
 func multiplyTile(out *float32, outStride int, initial *float32, initialStride int,
-	left *pair, rowStride, depthStride int, panel *pair, depth, rows int, columns uint64, unrounded bool)
+	left *pair, rowStride, depthStride int, panel *pair, depth, rows int, columns uint64, ahead int, unrounded bool)
+
+// prefetch brings count values into the second cache. They need not exist.
+//
+//go:noescape
+func prefetch(first *float32, count int)
 
 //go:noescape
 func pairAlong(dst *pair, src *float32, count, ahead int)
@@ -144,6 +149,11 @@ func (p *panels) packTransposed(src matrix, scratch *buffer) {
 	}
 }
 
+// part is count columns from first on, which starts a panel.
+func (p *panels) part(first, count int) *panels {
+	return &panels{buffer{pairs: p.pairs[first*p.depth:], unrounded: p.unrounded}, p.depth, count}
+}
+
 var noBias [panelWidth]float32
 
 // strided is rows that lie stride apart. With no values they are zeros, and a stride of 0 repeats one row.
@@ -168,13 +178,14 @@ func (p *panels) multiplyBlock(k, rows int, out, initial strided, left []pair, r
 	depth := min(depthBlock, p.depth-k)
 	for column := 0; column < p.columns; column += panelWidth {
 		panel, columns := &p.pairs[column*p.depth+k*panelWidth], ^uint64(0)>>max(0, column+panelWidth-p.columns)
-		for row := 0; row < rows; row += tileRows {
-			from := &noBias[0]
+		for row, tile := 0, 0; row < rows; row, tile = row+tileRows, tile+1 {
+			// Weights come from memory, so each of the first four tiles fetches a quarter of the next panel.
+			from, ahead := &noBias[0], p.depth*panelWidth+min(tile, 3)*depth*panelWidth/4
 			if initial.values != nil {
 				from = &initial.values[row*initial.stride+column]
 			}
 			multiplyTile(&out.values[row*out.stride+column], out.stride, from, initial.stride,
-				&left[row*rowStride], rowStride, depthStride, panel, depth, min(tileRows, rows-row), columns, p.unrounded)
+				&left[row*rowStride], rowStride, depthStride, panel, depth, min(tileRows, rows-row), columns, ahead, p.unrounded)
 		}
 	}
 }
@@ -220,8 +231,26 @@ func (m *Matrix) Project(out, x, bias []float32) {
 	})
 }
 
+// ProjectStrips is Project for rows that are too wide for the cache. For each strip of columns it calls use, with the
+// first of them and a function that writes them, as [rows, at most width]. The width is a multiple of 64.
+func (m *Matrix) ProjectStrips(x, bias []float32, rows, width int, use func(first int, write func(strip []float32))) {
+	w := borrowWorkspace(m.forward.unrounded)
+	defer workspaces.Put(w)
+	stride, first := w.rows.packRows(matrix{x, rows, len(x) / rows, len(x) / rows}), 0
+	write := func(strip []float32) {
+		m.forward.part(first, len(strip)/rows).multiply(strip, strided{bias[first:], 0}, w.rows.pairs, stride, 1)
+	}
+	for ; first < m.forward.columns; first += width {
+		use(first, write)
+	}
+}
+
+// StripWidth is how many columns of the gradient ProjectBackward takes at a time.
+func (m *Matrix) StripWidth() int { return m.forward.valuesInPair() * depthBlock }
+
 // ProjectBackward writes gradient·weights to xGradient, and adds to the gradients of the weights and the bias.
-func (m *Matrix) ProjectBackward(xGradient, weightGradient, biasGradient, gradient, x []float32) {
+// gradient gives the strip that starts at a column, and how far apart its rows are.
+func (m *Matrix) ProjectBackward(xGradient, weightGradient, biasGradient, x []float32, gradient func(first int) ([]float32, int)) {
 	w := borrowWorkspace(m.forward.unrounded)
 	defer workspaces.Put(w)
 	outputs, inputs := m.forward.columns, m.backward.columns
@@ -229,10 +258,11 @@ func (m *Matrix) ProjectBackward(xGradient, weightGradient, biasGradient, gradie
 	w.right.pack(matrix{x, rows, inputs, inputs})
 	inPair := w.rows.valuesInPair()
 	// A strip of gradient serves all three while it is in the cache.
-	for start := 0; start < outputs; start += inPair * depthBlock {
-		strip := matrix{gradient[start:], rows, min(inPair*depthBlock, outputs-start), outputs}
+	for start := 0; start < outputs; start += m.StripWidth() {
+		strip := matrix{rows: rows, columns: min(m.StripWidth(), outputs-start)}
+		strip.values, strip.stride = gradient(start)
 		w.left.pack(strip)
-		AddRows(biasGradient[start:][:strip.columns], strip.values, outputs)
+		AddRows(biasGradient[start:][:strip.columns], strip.values, strip.stride)
 		w.rows.asLeft(strip, func(first, end int, left []pair, stride int) {
 			out := strided{xGradient[first*inputs:], inputs}
 			sumSoFar := out

@@ -41,14 +41,19 @@
 	ADD_ROW(ADD, (R10), Z28, 28, 12); \
 	ADD_ROW(ADD, (R10)(R8*4), Z29, 29, 16); \
 	ADD_ROW(ADD, (R10)(R8*8), Z30, 30, 20); \
+	PREFETCHT1 (R11); ADDQ $64, R11; \
 	ADDQ $256, BX; LEAQ (SI)(R9*4), SI; LEAQ (R10)(R9*4), R10; DECQ CX
+
+#define FETCH_ROW \
+	PREFETCHT1 (DI); PREFETCHT1 64(DI); PREFETCHT1 128(DI); PREFETCHT1 192(DI); LEAQ (DI)(DX*4), DI
 
 #define STORE_ROW(a, b, c, d) \
 	VMOVUPS a, K1, (DI); VMOVUPS b, K2, 64(DI); VMOVUPS c, K3, 128(DI); VMOVUPS d, K4, 192(DI); \
 	LEAQ (DI)(DX*4), DI; DECQ CX; JZ done
 
 // multiplyTile writes initial + left·panel for up to 6 rows and 64 columns. Strides count elements.
-TEXT ·multiplyTile(SB), NOSPLIT, $0-89
+// It prefetches the next tile of out, and a line for each of the panel's, from ahead elements past its start on.
+TEXT ·multiplyTile(SB), NOSPLIT, $0-97
 	MOVQ columns+80(FP), AX
 	MASKS(AX)
 	MOVQ initial+16(FP), SI
@@ -69,8 +74,16 @@ started:
 	MOVQ depth+64(FP), CX
 	LEAQ (R8)(R8*2), R10
 	LEAQ (SI)(R10*4), R10
+	MOVQ ahead+88(FP), R11
+	LEAQ (BX)(R11*4), R11
 
-	CMPB unrounded+88(FP), $0
+	MOVQ out+0(FP), DI
+	MOVQ outStride+8(FP), DX
+	LEAQ (DX)(DX*2), AX
+	LEAQ (DI)(AX*8), DI
+	FETCH_ROW; FETCH_ROW; FETCH_ROW; FETCH_ROW; FETCH_ROW; FETCH_ROW
+
+	CMPB unrounded+96(FP), $0
 	JNE  stepFloats
 
 	PCALIGN $32
@@ -97,6 +110,17 @@ summed:
 
 done:
 	VZEROUPPER
+	RET
+
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVQ first+0(FP), SI
+	MOVQ count+8(FP), CX
+
+next:
+	PREFETCHT1 (SI)
+	ADDQ $64, SI
+	SUBQ $16, CX
+	JG   next
 	RET
 
 // pairAlong rounds count values to bf16, and fills up to a multiple of 32 with zeros.

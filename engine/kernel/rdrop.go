@@ -17,8 +17,10 @@ func (r RDrop) Loss(p, q, gaps []float32, target int) float32 {
 	chosen := p[target] + q[target]
 	copy(gaps, p)
 	AddScaled(gaps, q, -1)
-	sumP, logDenominatorP := exponentiate(p)
-	sumQ, logDenominatorQ := exponentiate(q)
+	var ofP, ofQ Softmax
+	ofP.Add(p)
+	ofQ.Add(q)
+	sumP, sumQ := ofP.sum, ofQ.sum
 	meanP, meanQ := dot(p, gaps)/sumP, dot(q, gaps)/sumQ
 
 	half, pull := r.Weight/2, r.Weight*r.Alpha/4
@@ -37,7 +39,7 @@ func (r RDrop) Loss(p, q, gaps []float32, target int) float32 {
 	}
 	p[target] -= half * (1 - r.Smoothing)
 	q[target] -= half * (1 - r.Smoothing)
-	return (logDenominatorP + logDenominatorQ - chosen) / 2
+	return (ofP.LogDenominator() + ofQ.LogDenominator() - chosen) / 2
 }
 
 // dot takes rows of any length.

@@ -5,70 +5,87 @@ package kernel
 import (
 	"math"
 	"simd/archsimd"
-	"slices"
 )
 
-// exponentiate replaces a row of any length by exp(row - its maximum), and returns their sum and the log of the
-// softmax's denominator.
-func exponentiate(row []float32) (sum, logDenominator float32) {
-	body := row[:len(row)/Lanes*Lanes]
-	var tail, lanes [Lanes]float32
-	splat(negativeInfinity).StoreArray(&tail)
-	copy(tail[:], row[len(body):])
-	maxLanes(body, load(tail[:], 0)).StoreArray(&lanes)
-	archsimd.ClearAVXUpperBits()
-	highest := slices.Max(lanes[:])
-	shift := splat(highest)
-	sum = total(expLanes(body, shift).Add(expLanes(tail[:], shift)))
-	archsimd.ClearAVXUpperBits()
-	copy(row[len(body):], tail[:])
-	return sum, highest + float32(math.Log(float64(sum)))
+// Softmax follows a row of logits that come a strip at a time, as in Milakov and Gimelshein (2018). Strips have any length.
+type Softmax struct {
+	highest, sum float32 // the sum is of exp(logit - highest)
+	begun        bool
 }
 
-// CrossEntropy returns the negative log-probability of target under a row of logits of any length, and replaces the
-// row by weight times the gradient of that loss with smoothed labels.
-func CrossEntropy(logits []float32, target int, weight, smoothing float32) float32 {
-	chosen := logits[target]
-	sum, logDenominator := exponentiate(logits)
-	factor, body := weight/sum, len(logits)/Lanes*Lanes
-	spread := -weight * smoothing / float32(len(logits))
-	factors, spreads := splat(factor), splat(spread)
+// Add replaces a strip by exp(strip - shift), and returns that shift: the highest logit so far.
+func (s *Softmax) Add(strip []float32) (shift float32) {
+	body := strip[:len(strip)/Lanes*Lanes]
+	var tail [Lanes]float32
+	highest := splat(negativeInfinity)
+	ragged := len(body) < len(strip)
+	if ragged {
+		highest.StoreArray(&tail)
+		copy(tail[:], strip[len(body):])
+		highest = load(tail[:], 0)
+	}
+	if s.begun {
+		highest = highest.Max(splat(s.highest))
+	}
+	shifts := greatest(maxLanes(body, highest))
+	sums := expLanes(body, shifts)
+	if ragged {
+		sums = sums.Add(expLanes(tail[:], shifts))
+	}
+	shift, sum := shifts.GetLo().GetElem(0), total(sums)
+	archsimd.ClearAVXUpperBits()
+	if ragged {
+		copy(strip[len(body):], tail[:])
+	}
+	if s.begun {
+		sum += s.sum * rescaling(s.highest, shift)
+	}
+	*s = Softmax{shift, sum, true}
+	return shift
+}
+
+// rescaling turns exp(x - from) into exp(x - to).
+func rescaling(from, to float32) float32 {
+	switch {
+	case from == to:
+		return 1
+	case from < to-30: // the products would be slow subnormal numbers, and count for nothing
+		return 0
+	}
+	return float32(math.Exp(float64(from - to)))
+}
+
+// LogDenominator is what turns a logit into a log-probability, when taken from it.
+func (s *Softmax) LogDenominator() float32 { return s.highest + float32(math.Log(float64(s.sum))) }
+
+// Probabilities replaces what Add left of a strip, under that shift, by weight times its probabilities, plus offset.
+func (s *Softmax) Probabilities(strip []float32, shift, weight, offset float32) {
+	factor, body := weight/s.sum*rescaling(shift, s.highest), len(strip)/Lanes*Lanes
+	factors, offsets := splat(factor), splat(offset)
 	for i := 0; i < body; i += Lanes {
-		load(logits, i).MulAdd(factors, spreads).StoreArray(at(logits, i))
+		load(strip, i).MulAdd(factors, offsets).StoreArray(at(strip, i))
 	}
 	archsimd.ClearAVXUpperBits()
-	for i := body; i < len(logits); i++ {
-		logits[i] = logits[i]*factor + spread
+	for i := body; i < len(strip); i++ {
+		strip[i] = strip[i]*factor + offset
 	}
-	logits[target] -= weight * (1 - smoothing)
-	return logDenominator - chosen
 }
 
-// Likeliest fills ids and logProbabilities with the best entries of a row of logits that are not banned, best first.
-// Places left over get a log-probability of minus infinity. Unless scored, it gives their logits. The row is overwritten.
-func Likeliest(logits []float32, banned []bool, ids []int32, logProbabilities []float32, scored bool) {
-	best, last := logProbabilities[:len(ids)], len(ids)-1
-	for i := range best {
-		ids[i], best[i] = 0, negativeInfinity
-	}
-	for start := 0; start < len(logits); start += Lanes {
-		start = skipBelow(logits, start, best[last])
-		for id := start; id < min(start+Lanes, len(logits)); id++ {
-			if logits[id] > best[last] && !banned[id] {
+// KeepBest merges a strip of logits of any length, which starts at entry first, into the best entries so far that are
+// not banned. Those are best first, and start at minus infinity.
+func KeepBest(ids []int32, best, strip []float32, first int, banned []bool) {
+	last := len(ids) - 1
+	for start := 0; start < len(strip); start += Lanes {
+		start = skipBelow(strip, start, best[last])
+		for i := start; i < min(start+Lanes, len(strip)); i++ {
+			if strip[i] > best[last] && !banned[first+i] {
 				place := last
-				for ; place > 0 && logits[id] > best[place-1]; place-- {
+				for ; place > 0 && strip[i] > best[place-1]; place-- {
 					ids[place], best[place] = ids[place-1], best[place-1]
 				}
-				ids[place], best[place] = int32(id), logits[id]
+				ids[place], best[place] = int32(first+i), strip[i]
 			}
 		}
-	}
-	if !scored {
-		return
-	}
-	_, logDenominator := exponentiate(logits)
-	for i := range best {
-		best[i] -= logDenominator
 	}
 }
 

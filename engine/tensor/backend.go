@@ -124,6 +124,12 @@ func (b Backend) libtorchThreads() int {
 
 // share calls work for 0 to count-1, on the given number of threads.
 func share(threads, count int, work func(i int)) {
+	if threads <= 1 {
+		for i := range count {
+			work(i)
+		}
+		return
+	}
 	var next atomic.Int64
 	take := func() {
 		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {

@@ -36,6 +36,9 @@ func (t Tensor) blank() (Tensor, []float32) {
 	return out, out.memory()
 }
 
+// reused returns t's memory, which is still in the cache, as a tensor without a history.
+func (t Tensor) reused() (Tensor, []float32) { return t.unary(lib.AtgDetach), t.memory() }
+
 func (p *Parameter) values() []float32 { return p.Of(p.set.weights.host) }
 
 // gradientOf gives a fixed parameter one that is thrown away.
@@ -111,13 +114,13 @@ func (f fused) addDropped(x, change Tensor, rate float64) Tensor {
 	if ragged(x.Shape()[1]) {
 		return f.plain.addDropped(x, change, rate)
 	}
-	out, values := x.blank()
+	out, values := change.reused()
 	if rate == 0 {
-		kernel.Add(values, x.memory(), change.memory())
+		kernel.Add(values, x.memory(), values)
 		return x.scope.derive(out, []Tensor{x, change}, func(gradient Tensor) []Tensor { return []Tensor{gradient, gradient} })
 	}
 	mask := x.scope.mask(rate)
-	kernel.Dropout(values, change.memory(), mask)
+	kernel.Dropout(values, values, mask)
 	kernel.Add(values, x.memory(), values)
 	return x.scope.derive(out, []Tensor{x, change}, func(gradient Tensor) []Tensor {
 		dropped, into := x.blank()
@@ -130,12 +133,12 @@ func (f fused) reluDropout(x Tensor, rate float64) Tensor {
 	if ragged(x.Shape()[1]) {
 		return f.plain.reluDropout(x, rate)
 	}
-	out, values := x.blank()
+	out, values := x.reused()
 	mask := kernel.NewMask(0, 0)
 	if rate > 0 {
 		mask = x.scope.mask(rate)
 	}
-	kernel.ReluDropout(values, x.memory(), mask)
+	kernel.ReluDropout(values, values, mask)
 	return x.scope.derive(out, []Tensor{x}, func(gradient Tensor) []Tensor {
 		result, into := x.blank()
 		kernel.ReluDropoutBackward(into, gradient.memory(), values, mask)
@@ -149,7 +152,7 @@ func (f fused) attend(queries, keysValues Tensor, layout *Layout, heads int, rat
 		return f.plain.attend(queries, keysValues, layout, heads, rate).as(float32Kind)
 	}
 	attention := &kernel.Attention{Queries: queries.memory(), KeysValues: keysValues.memory(), Visible: layout.visible,
-		Width: width, Heads: heads, Mask: s.mask(rate)}
+		Width: width, Heads: heads, Cold: !s.training(), Mask: s.mask(rate)}
 	attention.Weights = s.Empty(attention.WeightCount()).memory()
 	out, values := queries.blank()
 	attention.Forward(values)

@@ -74,12 +74,17 @@ func projectBackward(into, gradient, x Tensor, layer Affine) {
 				Left: factorOf(from, outputs, true), Right: factorOf(x.memory(), inputs, false)})
 		}
 	default:
-		layer.Weight.matrix(true).ProjectBackward(into.memory(), s.gradientOf(layer.Weight), s.gradientOf(layer.Bias), from, x.memory())
+		projectStripsBackward(into, x, layer, func(first int) ([]float32, int) { return from[first:], outputs })
 		return
 	}
 	if !layer.Bias.Fixed {
 		kernel.AddRows(s.gradientOf(layer.Bias), from, outputs)
 	}
+}
+
+func projectStripsBackward(into, x Tensor, layer Affine, gradient func(first int) (strip []float32, stride int)) {
+	s := x.scope
+	layer.Weight.matrix(true).ProjectBackward(into.memory(), s.gradientOf(layer.Weight), s.gradientOf(layer.Bias), x.memory(), gradient)
 }
 
 func (fused) linear(x Tensor, layer Affine) Tensor {
@@ -90,53 +95,4 @@ func (fused) linear(x Tensor, layer Affine) Tensor {
 		projectBackward(result, gradient, x, layer)
 		return []Tensor{result}
 	})
-}
-
-// eachLogits projects x a block of rows at a time, as a whole batch's logits would not stay in the cache.
-func eachLogits(x Tensor, output Affine, use func(first, count int, logits Tensor)) {
-	s, rows, mostRows := x.scope, x.Shape()[0], 144
-	if s.Team > 0 {
-		mostRows = 384 // those of a wide model never would, and each block reads all its weights
-	}
-	blocks := (rows + mostRows - 1) / mostRows
-	size := (rows + blocks - 1) / blocks
-	s.Within(func() {
-		room := s.Empty(size, output.Weight.Shape[0])
-		for first := 0; first < rows; first += size {
-			count := min(size, rows-first)
-			logits := room.Rows(0, count)
-			project(logits, x.Rows(first, count), output)
-			use(first, count, logits)
-		}
-	})
-}
-
-func (fused) crossEntropy(x Tensor, output Affine, targets []int32) Later {
-	s, entries, losses := x.scope, output.Weight.Shape[0], make([]float32, len(targets))
-	gradient, _ := x.blank()
-	eachLogits(x, output, func(first, count int, logits Tensor) {
-		values := logits.memory()
-		share(s.Team, count, func(i int) {
-			losses[first+i] = kernel.CrossEntropy(row(values, i, entries), int(targets[first+i]), s.lesson.LossWeight, float32(s.lesson.Smoothing))
-		})
-		if s.training() {
-			projectBackward(gradient.Rows(first, count), logits, x.Rows(first, count), output)
-		}
-	})
-	if s.training() {
-		x.backward(gradient)
-	}
-	return summed(func() ([]float32, error) { return losses, nil })
-}
-
-func (fused) likeliest(x Tensor, output Affine, banned [][]bool, best int, scored bool) ([]int32, []float32) {
-	ids, logProbabilities := make([]int32, len(banned)*best), make([]float32, len(banned)*best)
-	eachLogits(x, output, func(first, count int, logits Tensor) {
-		values := logits.memory()
-		share(x.scope.Team, count, func(j int) {
-			i := first + j
-			kernel.Likeliest(row(values, j, len(banned[i])), banned[i], ids[i*best:][:best], row(logProbabilities, i, best), scored)
-		})
-	})
-	return ids, logProbabilities
 }

@@ -10,19 +10,18 @@ func (fused) rDrop(both Tensor, output Affine, targets []int32) Later {
 	gradient, _ := both.blank()
 	threads, losses := max(s.Team, 1), make([]float32, rows)
 	scratch := s.Empty(threads, entries).memory()
-	eachLogits(both.Rows(0, rows), output, func(first, count int, logits Tensor) {
-		s.Within(func() {
-			twins := s.Empty(count, entries)
-			project(twins, both.Rows(rows+first, count), output)
-			p, q := logits.memory(), twins.memory()
-			share(threads, threads, func(thread int) {
-				for i := thread; i < count; i += threads {
-					losses[first+i] = lesson.Loss(row(p, i, entries), row(q, i, entries), row(scratch, thread, entries), int(targets[first+i]))
-				}
-			})
-			projectBackward(gradient.Rows(first, count), logits, both.Rows(first, count), output)
-			projectBackward(gradient.Rows(rows+first, count), twins, both.Rows(rows+first, count), output)
+	eachBlock(s, rows, wholeRows(s), func(first, count int) {
+		logits, twins := s.Empty(count, entries), s.Empty(count, entries)
+		project(logits, both.Rows(first, count), output)
+		project(twins, both.Rows(rows+first, count), output)
+		p, q := logits.memory(), twins.memory()
+		share(threads, threads, func(thread int) {
+			for i := thread; i < count; i += threads {
+				losses[first+i] = lesson.Loss(row(p, i, entries), row(q, i, entries), row(scratch, thread, entries), int(targets[first+i]))
+			}
 		})
+		projectBackward(gradient.Rows(first, count), logits, both.Rows(first, count), output)
+		projectBackward(gradient.Rows(rows+first, count), twins, both.Rows(rows+first, count), output)
 	})
 	both.backward(gradient)
 	return summed(func() ([]float32, error) { return losses, nil })

@@ -85,7 +85,8 @@ func trial(b Backend) (outcome, error) {
 		var layout Layout
 		layout.AddCausal([]int32{0, 1, 2, 3, 4, 5})
 		x := s.Embed(Lookup{Table: table, Rows: rows, Scale: 1})
-		x = x.ReluDropout(0).AddDropped(x.Gelu(), 0)
+		change := x.Gelu()
+		x = x.ReluDropout(0).AddDropped(change, 0)
 		return x.AddAndNorm(x.Attend(x.Linear(keys), &layout, heads, 0), 0, norm)
 	}
 	result := outcome{}

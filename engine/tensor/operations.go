@@ -56,12 +56,12 @@ func (t Tensor) Linear(layer Affine) Tensor { return t.scope.ops.linear(t, layer
 // LayerNorm normalises each row.
 func (t Tensor) LayerNorm(norm Affine) Tensor { return t.scope.ops.layerNorm(t, norm) }
 
-// AddAndNorm is LayerNorm of t + Dropout of change.
+// AddAndNorm is LayerNorm of t + Dropout of change, which it may overwrite.
 func (t Tensor) AddAndNorm(change Tensor, rate float64, norm Affine) Tensor {
 	return t.scope.ops.addAndNorm(t, change, t.scope.dropoutRate(rate), norm)
 }
 
-// AddDropped is t + Dropout of change.
+// AddDropped is t + Dropout of change, which it may overwrite.
 func (t Tensor) AddDropped(change Tensor, rate float64) Tensor {
 	return t.scope.ops.addDropped(t, change, t.scope.dropoutRate(rate))
 }
@@ -84,7 +84,7 @@ func (t Tensor) Dropout(rate float64) Tensor {
 	return t.scope.ops.dropout(t, rate)
 }
 
-// ReluDropout is Dropout of max(t, 0).
+// ReluDropout is Dropout of max(t, 0). It may overwrite t.
 func (t Tensor) ReluDropout(rate float64) Tensor {
 	return t.scope.ops.reluDropout(t, t.scope.dropoutRate(rate))
 }

@@ -84,8 +84,7 @@ var operations = map[string]operation{
 		return x.Attend(x.Linear(r.wide), &layout, r.heads, 0)
 	},
 	"residual": func(r *rig, x tensor.Tensor) tensor.Tensor {
-		change := x.Linear(r.layer)
-		return x.AddAndNorm(change, 0, r.norm).AddAndNorm(change, 0, r.norm)
+		return x.AddAndNorm(x.Linear(r.layer), 0, r.norm).AddAndNorm(x.Linear(r.layer), 0, r.norm)
 	},
 }
 
@@ -93,7 +92,7 @@ func TestEveryBackendAgreesWithThePlainComposition(t *testing.T) {
 	for name, op := range operations {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			rows, heads := rapid.SampledFrom([]int{2, 5, 6, 7, 13, 150}).Draw(t, "rows"), rapid.SampledFrom([]int{1, 3, 8, 12}).Draw(t, "heads")
-			size, classes := rapid.SampledFrom([]int{5, 8, 24}).Draw(t, "head size"), rapid.SampledFrom([]int{5, 64, 67, 301}).Draw(t, "classes")
+			size, classes := rapid.SampledFrom([]int{5, 8, 24}).Draw(t, "head size"), rapid.SampledFrom([]int{5, 64, 67, 601}).Draw(t, "classes")
 			backend := rapid.SampledFrom(Backends(t)).Draw(t, "backend")
 			reference, r := newRig(t, Reference, rows, heads, size, classes), newRig(t, backend, rows, heads, size, classes)
 			r.smoothing = rapid.SampledFrom([]float64{0, 0.3}).Draw(t, "smoothing")
@@ -201,7 +200,7 @@ func TestDropoutKeepsItsRateWithIndependentMasks(t *testing.T) {
 }
 
 func TestLikeliestSkipsBannedEntries(t *testing.T) {
-	const rows, classes, count = 150, 67, 4
+	const rows, classes, count = 150, 1067, 4
 	someBanned, oneAllowed := make([]bool, classes), slices.Repeat([]bool{true}, classes)
 	for i := range someBanned {
 		someBanned[i] = i%2 == 0
