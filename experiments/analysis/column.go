@@ -9,6 +9,7 @@ import (
 // text, which in Indic scripts would take five times the memory.
 type column struct {
 	lexicon *lexicon
+	split   func(line string) []string
 	tokens  []word         // of all lines, end to end
 	spaced  []uint8        // a bit for each token: whether a space comes before it
 	starts  []uint32       // in tokens, of each line and of the end
@@ -16,14 +17,14 @@ type column struct {
 }
 
 func newColumn(lexicon *lexicon) *column {
-	return &column{lexicon: lexicon, starts: []uint32{0}, odd: map[int]string{}}
+	return &column{lexicon: lexicon, split: lexicon.tokenizer.Splitter(), starts: []uint32{0}, odd: map[int]string{}}
 }
 
 func (c *column) len() int { return len(c.starts) - 1 }
 
 func (c *column) add(line string) {
 	rest, whole := line, true
-	for _, text := range c.lexicon.tokenizer.Words(line) {
+	for _, text := range c.split(line) {
 		var spaced, found bool
 		rest, spaced = strings.CutPrefix(rest, " ")
 		rest, found = strings.CutPrefix(rest, text)

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"anuvad/experiments/indic"
 	"anuvad/experiments/metrics"
@@ -195,28 +196,33 @@ const (
 
 func (c *Comparison) findFaults() {
 	spellings := c.lexicon.spellings()
-	var match matcher
-	references := make([]string, len(c.references))
+	var systems sync.WaitGroup
 	for s := range c.Systems {
-		system := &c.Systems[s]
-		system.faults = make([]fault, c.Len())
-		for i := range c.Len() {
-			line := system.output.line(i)
-			for r, reference := range c.references {
-				references[r] = reference.line(i)
-			}
-			if metrics.Loops(line, references...) {
-				system.faults[i] |= loops
-			}
-			if indic.WrongScript(line, c.language) {
-				system.faults[i] |= wrongScript
-			}
-			if spellings != nil && c.Scored() {
-				reference, output := c.target().words(i), system.output.words(i)
-				if match.count(spellings.unify(reference), spellings.unify(output)) > match.count(reference, output) {
-					system.faults[i] |= respelt
-				}
+		systems.Go(func() { c.Systems[s].faults = c.faultsOf(c.Systems[s].output, spellings) })
+	}
+	systems.Wait()
+}
+
+func (c *Comparison) faultsOf(outputs *column, spellings grouping) []fault {
+	var match matcher
+	faults, references := make([]fault, c.Len()), make([]string, len(c.references))
+	for i := range faults {
+		line := outputs.line(i)
+		for r, reference := range c.references {
+			references[r] = reference.line(i)
+		}
+		if metrics.Loops(line, references...) {
+			faults[i] |= loops
+		}
+		if indic.WrongScript(line, c.language) {
+			faults[i] |= wrongScript
+		}
+		if spellings != nil && c.Scored() {
+			reference, output := c.target().words(i), outputs.words(i)
+			if match.count(spellings.unify(reference), spellings.unify(output)) > match.count(reference, output) {
+				faults[i] |= respelt
 			}
 		}
 	}
+	return faults
 }

@@ -54,6 +54,7 @@ func (c *Comparison) score(ctx context.Context) error {
 			}
 			return system.output.line(i)
 		}
+		var measured []metrics.Stats
 		for _, metric := range Metrics {
 			if err := ctx.Err(); err != nil {
 				return err
@@ -63,16 +64,18 @@ func (c *Comparison) score(ctx context.Context) error {
 				return err
 			}
 			system.keep(stats)
+			measured = append(measured, stats)
 			for r, row := range c.lengths {
 				row.Scores[metric] = append(row.Scores[metric], stats.Select(members[r]).Score())
 			}
 		}
+		system.estimates = metrics.Estimates(measured...)
 	}
 	return nil
 }
 
 func (s *System) keep(stats metrics.Stats) {
-	s.estimates, s.signature = append(s.estimates, stats.Estimate()), append(s.signature, stats.Signature())
+	s.signature = append(s.signature, stats.Signature())
 	if stats.Scorer().Metric == metrics.BLEU {
 		s.ratio = stats.BLEUParts().LengthRatio()
 		return

@@ -97,7 +97,7 @@ func (c *Comparison) indexTraining(ctx context.Context, corpora []trainingCorpus
 // A trainingPass is what indexing needs only while it reads.
 type trainingPass struct {
 	*trainingIndex
-	lexicon *lexicon
+	split func(line string) []string
 
 	// A model is trained on one spelling, so a word counts however the corpus encodes it.
 	spelling   grouping
@@ -111,7 +111,7 @@ type trainingPass struct {
 }
 
 func newTrainingPass(c *Comparison, t *trainingIndex) *trainingPass {
-	p := &trainingPass{trainingIndex: t, lexicon: c.lexicon, unseen: map[uint64][]int{}}
+	p := &trainingPass{trainingIndex: t, split: c.Tokenizer.Splitter(), unseen: map[uint64][]int{}}
 	p.spelling, p.bySpelling = c.lexicon.group(indic.Unify)
 	t.folded, p.byFold = c.lexicon.group(fold)
 	p.counts, t.index.postings = make([]int32, len(p.spelling)), make([]*postings, len(t.folded))
@@ -133,7 +133,7 @@ func (p *trainingPass) sum(words []word) uint64 {
 }
 
 func (p *trainingPass) add(row corpus.Row) {
-	for _, text := range p.lexicon.tokenizer.Words(indic.Unify(row.Target)) {
+	for _, text := range p.split(indic.Unify(row.Target)) {
 		if group, known := p.bySpelling(text); known {
 			p.counts[group]++
 		}
@@ -142,7 +142,7 @@ func (p *trainingPass) add(row corpus.Row) {
 	if p.bySource {
 		side = row.Source
 	}
-	texts := p.lexicon.tokenizer.Words(fold(side))
+	texts := p.split(fold(side))
 	p.known = p.known[:0]
 	for _, text := range texts {
 		if group, known := p.byFold(text); known {

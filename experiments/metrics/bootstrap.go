@@ -3,7 +3,9 @@ package metrics
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
+	"sync"
 )
 
 const (
@@ -22,44 +24,45 @@ type Estimate struct {
 }
 
 // Estimate scores the corpus and its resamples.
-func (s Stats) Estimate() Estimate {
-	const together = 4 // resamples summed in one pass over the statistics; it divides Resamples
-	n, score := s.Len(), definitions[s.scorer.Metric].score
-	columns := make([]float64, len(s.values)) // width x sentences
-	for i := range n {
-		for k, value := range s.row(i) {
-			columns[k*n+i] = value
-		}
-	}
-	var turns, sums [together][]float64
-	for r := range together {
-		turns[r], sums[r] = make([]float64, n), make([]float64, s.width)
-	}
-	estimate := Estimate{s.scorer.Metric, s.Score(), make([]float64, 0, Resamples)}
-	draws := newDrawer()
-	for len(estimate.Resampled) < Resamples {
-		for r := range together {
-			draws.resample(turns[r])
-		}
-		for k := range s.width {
-			sums[0][k], sums[1][k], sums[2][k], sums[3][k] = dot4(columns[k*n:(k+1)*n], turns[0], turns[1], turns[2], turns[3])
-		}
-		for r := range together {
-			estimate.Resampled = append(estimate.Resampled, score(sums[r]))
-		}
-	}
-	return estimate
-}
+func (s Stats) Estimate() Estimate { return Estimates(s)[0] }
 
-func dot4(x, a, b, c, d []float64) (xa, xb, xc, xd float64) {
-	a, b, c, d = a[:len(x)], b[:len(x)], c[:len(x)], d[:len(x)]
-	for i, value := range x {
-		xa += value * a[i]
-		xb += value * b[i]
-		xc += value * c[i]
-		xd += value * d[i]
+// Estimates is Estimate for several measurements of one corpus, which share the cost of drawing its resamples.
+func Estimates(measured ...Stats) []Estimate {
+	estimates, packed := make([]Estimate, len(measured)), make([]packedStats, len(measured))
+	for m, s := range measured {
+		estimates[m], packed[m] = Estimate{s.scorer.Metric, s.Score(), make([]float64, Resamples)}, pack(s)
 	}
-	return xa, xb, xc, xd
+	// The draws must be made in order, and keep about three goroutines busy with the sums.
+	const mostWorkers, sentencesPerWorker = 4, 2000
+	sentences := measured[0].Len()
+	draws, next := newDrawer(), 0
+	var drawing sync.Mutex
+	draw := func(turns [together][]float64) (first int) {
+		drawing.Lock()
+		defer drawing.Unlock()
+		for first = next; next < min(first+together, Resamples); next++ {
+			draws.resample(turns[next-first])
+		}
+		return first
+	}
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), mostWorkers, 1+sentences/sentencesPerWorker) {
+		workers.Go(func() {
+			var turns [together][]float64
+			for r := range turns {
+				turns[r] = make([]float64, sentences)
+			}
+			for first := draw(turns); first < Resamples; first = draw(turns) {
+				for m, estimate := range estimates {
+					for r, sums := range packed[m].sums(turns) {
+						estimate.Resampled[first+r] = definitions[estimate.Metric].score(sums)
+					}
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return estimates
 }
 
 // Mean averages estimates of one test set, such as a system's seeds, resample by resample.

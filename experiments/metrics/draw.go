@@ -20,29 +20,27 @@ const (
 
 func newDrawer() drawer { return drawer{high: seededHigh, low: seededLow} }
 
-func (d *drawer) uint32() uint32 {
-	if d.hasSpare {
-		d.hasSpare = false
-		return d.spare
-	}
-	high, low := bits.Mul64(d.low, multiplierLow)
-	high += d.high*multiplierLow + d.low*multiplierHigh
-	var carry uint64
-	d.low, carry = bits.Add64(low, incrementLow, 0)
-	d.high, _ = bits.Add64(high, incrementHigh, carry)
-	value := bits.RotateLeft64(d.high^d.low, -int(d.high>>58))
-	d.spare, d.hasSpare = uint32(value>>32), true
-	return uint32(value)
-}
-
-// resample draws as many sentences as there are, by Lemire's method, and counts each one's turns.
+// resample draws as many sentences as there are, by Lemire's method, and counts each one's turns. The state stays in
+// local variables, as this loop runs a thousand times for each sentence.
 func (d *drawer) resample(turns []float64) {
 	clear(turns)
 	n := uint32(len(turns))
-	for drawn, biased := uint32(0), -n%max(n, 1); drawn < n; {
-		if scaled := uint64(d.uint32()) * uint64(n); uint32(scaled) >= biased {
+	high, low, spare, hasSpare := d.high, d.low, d.spare, d.hasSpare
+	for drawn, biased := uint32(0), -n%max(n, 1); drawn < n; hasSpare = !hasSpare {
+		value := spare
+		if !hasSpare {
+			carried, product := bits.Mul64(low, multiplierLow)
+			carried += high*multiplierLow + low*multiplierHigh
+			var carry uint64
+			low, carry = bits.Add64(product, incrementLow, 0)
+			high, _ = bits.Add64(carried, incrementHigh, carry)
+			both := bits.RotateLeft64(high^low, -int(high>>58))
+			value, spare = uint32(both), uint32(both>>32)
+		}
+		if scaled := uint64(value) * uint64(n); uint32(scaled) >= biased {
 			turns[scaled>>32]++
 			drawn++
 		}
 	}
+	*d = drawer{high, low, spare, hasSpare}
 }

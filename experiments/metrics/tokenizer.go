@@ -29,10 +29,10 @@ func ParseTokenizer(name string) (Tokenizer, error) {
 }
 
 // Words splits line as BLEU does. The zero Tokenizer is 13a.
-func (t Tokenizer) Words(line string) []string {
-	s := splitter{tokenizer: t}
-	return s.split(line)
-}
+func (t Tokenizer) Words(line string) []string { return t.Splitter()(line) }
+
+// Splitter is Words for many lines, on one goroutine. The slice that it returns lasts until the next call.
+func (t Tokenizer) Splitter() func(line string) []string { return (&splitter{tokenizer: t}).split }
 
 // splitter tokenises line after line with the same buffers. Its words last until the next call.
 type splitter struct {
