@@ -33,7 +33,7 @@ func tableCommand() *cobra.Command {
 	flags.StringArrayVar(&request.Baselines, "baseline", nil, "Column, setup or phase to test against; may be repeated (default each row's first)")
 	flags.BoolVar(&request.BestOnly, "best", false, "Only each row's best system on dev, with its test score")
 	metricName := flags.String("metric", string(metrics.BLEU), "Metric: bleu, chrf, chrf++, ter or ribes")
-	viewName := flags.String("show", string(table.Score), "What cells show: score, gain, p, length, loops, script, unified or wat")
+	viewName := flags.String("show", string(table.Score), "What cells show: score, gain, p, length, loops, script, unified, wat or unseen")
 	paper := flags.Bool("paper", false, "Put the papers' figures alongside")
 	formatName := flags.String("format", "text", "Format: "+strings.Join(table.Formats(), ", "))
 	tokenizerName, asJSON := tokenizeFlag(cmd), jsonFlag(cmd)

@@ -176,25 +176,6 @@ func (r Resolved) HeldOut() []string {
 	return names
 }
 
-// HeldOutSentences is the English, or else the first side, of the rows that were cut from training data. Another corpus
-// or language may have the same sentences, and the model must not learn them there.
-func (r Resolved) HeldOutSentences() (map[string]bool, error) {
-	held := map[string]bool{}
-	for _, source := range r.Sources {
-		if source.HoldOut == nil || source.Split == corpus.Train {
-			continue
-		}
-		d := source.Direction()
-		if d.To == "en" {
-			d = d.Reverse()
-		}
-		if err := source.Each(d, func(row corpus.Row) error { held[strings.TrimSpace(row.Source)] = true; return nil }, nil); err != nil {
-			return nil, err
-		}
-	}
-	return held, nil
-}
-
 // HeldOutReferences is every held-out split's text in a language, as ReferenceKey writes it. Rows whose other side a
 // model wrote can be matched by nothing else.
 func (r Resolved) HeldOutReferences(language string) (map[string]bool, error) {

@@ -61,19 +61,13 @@ func (s Split) checkControls() error {
 
 // writeControls also removes what an earlier split of that name had and this one lacks.
 func (r Run) writeControls(split string, d corpus.Direction, s Split) error {
-	replace := func(path string, lines []string) error {
-		if lines == nil {
-			return removeFile(path)
-		}
-		return writeLines(path, lines)
-	}
 	var tags []string
 	for _, own := range s.Tags {
 		tags = append(tags, strings.Join(own, ","))
 	}
-	err := replace(r.tagsPath(split, d), tags)
+	err := replaceLines(r.tagsPath(split, d), tags)
 	for _, name := range ControlNames {
-		err = errors.Join(err, replace(r.ControlPath(split, d, name), s.Controls[name]))
+		err = errors.Join(err, replaceLines(r.ControlPath(split, d, name), s.Controls[name]))
 	}
 	return err
 }

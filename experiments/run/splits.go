@@ -23,6 +23,7 @@ type Split struct {
 	References [][]string // each as long as Source; there may be none
 	Output     []string
 	Regions    []photo.Region // as long as Source, or nil; ReadSplit leaves them to ReadRegions
+	Seen       []bool         // whether training had each source; nil if that is not known, and from ReadSplit
 	// Tags are the objects that the model was given with each line, and Controls its outputs under each of ControlNames.
 	// Both are nil for a model that reads no tags.
 	Tags     [][]string
@@ -111,7 +112,8 @@ func (r Run) WriteSplit(split string, d corpus.Direction, s Split) error {
 			return err
 		}
 	}
-	if err := errors.Join(r.writeRegions(split, d, s.Regions), r.writeControls(split, d, s), writeLines(r.SourcePath(split, d), s.Source)); err != nil {
+	if err := errors.Join(r.writeRegions(split, d, s.Regions), r.writeControls(split, d, s), r.writeSeen(split, d, s.Seen),
+		writeLines(r.SourcePath(split, d), s.Source)); err != nil {
 		return err
 	}
 	return writeLines(r.OutputPath(split, d), s.Output)
@@ -138,6 +140,14 @@ func writeLines(path string, lines []string) error {
 		text = append(append(text, oneLine.Replace(line)...), '\n')
 	}
 	return writeFile(path, text)
+}
+
+// replaceLines removes the file if lines is nil.
+func replaceLines(path string, lines []string) error {
+	if lines == nil {
+		return removeFile(path)
+	}
+	return writeLines(path, lines)
 }
 
 // ReadSplit reads what WriteSplit wrote. A split that is not there is an error that lists those that are.

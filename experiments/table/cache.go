@@ -15,7 +15,7 @@ import (
 // colleague's runs may be read-only. The cache is only ever a saving, so its failures are ignored.
 
 // cacheFormat rises with any change to what is measured, for builds that carry no version.
-const cacheFormat = 1
+const cacheFormat = 2
 
 // cachePath names the program's version too, since another may score differently.
 func cachePath(key string) (string, error) {

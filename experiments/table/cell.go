@@ -40,14 +40,15 @@ type Cell struct {
 
 // Summary holds means over seeds. The shares are of all outputs, from 0 to 1.
 type Summary struct {
-	Score       float64  `json:"score"`
-	Spread      float64  `json:"spread"` // the sample standard deviation; 0 for one seed
-	Seeds       int      `json:"seeds"`
-	Unified     *float64 `json:"unified_spelling,omitempty"` // the score with Indic spellings unified, if it differs
-	WATStyle    *float64 `json:"wat_style_bleu,omitempty"`   // with the Indic tokeniser, for BLEU into an Indic language
-	LengthRatio float64  `json:"length_ratio"`
-	Loops       float64  `json:"loops"`
-	WrongScript float64  `json:"wrong_script"`
+	Score       float64      `json:"score"`
+	Spread      float64      `json:"spread"` // the sample standard deviation; 0 for one seed
+	Seeds       int          `json:"seeds"`
+	Unified     *float64     `json:"unified_spelling,omitempty"` // the score with Indic spellings unified, if it differs
+	WATStyle    *float64     `json:"wat_style_bleu,omitempty"`   // with the Indic tokeniser, for BLEU into an Indic language
+	Unseen      *UnseenScore `json:"unseen,omitempty"`
+	LengthRatio float64      `json:"length_ratio"`
+	Loops       float64      `json:"loops"`
+	WrongScript float64      `json:"wrong_script"`
 }
 
 // Seed is one of a cell's runs.
@@ -113,6 +114,7 @@ func (c *Cell) summarise(split, language string, scorer metrics.Scorer) {
 	c.Summary = &Summary{
 		Score:       mean(shown, score),
 		Seeds:       len(shown),
+		Unseen:      unseenOf(shown),
 		LengthRatio: mean(shown, func(s *scored) float64 { return s.LengthRatio }),
 		Loops:       mean(shown, func(s *scored) float64 { return s.Loops }),
 		WrongScript: mean(shown, func(s *scored) float64 { return s.WrongScript }),

@@ -17,7 +17,7 @@ var meanings = [][2]string{
 }
 
 // explain writes the legend and the notes for what the entries hold.
-func (s *Sheet) explain(t *Table, paper bool) {
+func (s *Sheet) explain(t *Table, paper bool, views []View) {
 	var marks string
 	var legend, controls []string
 	sources := map[int][]string{} // by the paper's year
@@ -79,6 +79,8 @@ func (s *Sheet) explain(t *Table, paper bool) {
 	note(tested && t.bestOnly && t.Baselines() != nil, "Baseline: %s.", strings.Join(t.Baselines(), "; "))
 	note(tested && s.seeded, "The test resamples sentences, not seeds: weigh a difference against the spread too.")
 	note(true, "%s %s", t.Metric.Title(), t.Signature)
+	note(slices.Contains(views, WATStyle) && t.Metric == metrics.BLEU, "WAT-style BLEU %s", t.watSignature)
+	note(slices.Contains(views, Unseen) && t.seenCounts() != nil, "Unseen leaves out the lines whose source is in the training data: %s.", strings.Join(t.seenCounts(), ", "))
 	s.Notes = append(s.Notes, t.Problems...)
 }
 

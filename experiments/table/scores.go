@@ -39,6 +39,7 @@ type scored struct {
 // measures is all that a table needs of an output. Its size is fixed, which is its format on disk.
 type measures struct {
 	Score, Unified, WATStyle, LengthRatio, Loops, WrongScript float64
+	Unseen, UnseenLines, SeenLines                            float64
 	Resampled                                                 [metrics.Resamples]float64
 }
 
@@ -120,7 +121,9 @@ func (s *Scores) score(r run.Run, split string, direction corpus.Direction, cont
 	if err != nil {
 		return failure(err)
 	}
-	key := fmt.Sprint(scorer, direction.To, digests)
+	seenPath := r.SeenPath(split, direction)
+	seen, _ := s.digests.of(seenPath) // none if there is no file; measuring reports any other fault
+	key := fmt.Sprint(scorer, direction.To, digests, seen)
 	if known, ok := s.known.Load(key); ok {
 		return known.(outcome)
 	}
@@ -129,7 +132,7 @@ func (s *Scores) score(r run.Run, split string, direction corpus.Direction, cont
 		if !inTime() {
 			return outcome{why: unscored}
 		}
-		if found, err = measure(paths, direction.To, scorer); err != nil {
+		if found, err = measure(paths, seenPath, direction.To, scorer); err != nil {
 			return failure(err)
 		}
 		if after, _ := s.digests.ofAll(paths); !slices.Equal(after, digests) {
@@ -156,7 +159,7 @@ func hasWATStyle(scorer metrics.Scorer, language string) bool {
 }
 
 // measure scores the first of paths against the others.
-func measure(paths []string, language string, scorer metrics.Scorer) (*measures, error) {
+func measure(paths []string, seenPath, language string, scorer metrics.Scorer) (*measures, error) {
 	files, err := textfile.ReadAligned(paths...)
 	if err != nil {
 		return nil, err
@@ -191,5 +194,5 @@ func measure(paths []string, language string, scorer metrics.Scorer) (*measures,
 		}
 	}
 	m.WrongScript /= lines
-	return m, nil
+	return m, m.measureUnseen(paths, seenPath, scorer)
 }

@@ -116,22 +116,25 @@ func (t *Table) Sheet(view View, paper bool) Sheet {
 		}
 		sheet.Rows = append(sheet.Rows, SheetRow{row.Direction.String(), entries})
 	}
-	sheet.explain(t, paper)
+	sheet.explain(t, paper, append(details, view))
 	return sheet
 }
 
-var detailHeads = map[View]string{WATStyle: "WAT-style", Length: "length ratio", Loops: "% loop", Script: "% wrong script"}
+var detailHeads = map[View]string{WATStyle: "WAT-style", Unseen: "unseen", Length: "length ratio", Loops: "% loop", Script: "% wrong script"}
 
 // details are the views that get columns of their own, for which there is room when a row has one
 // system. The paper's test figures come from WAT's server, so WAT-style BLEU goes beside them.
-func (t *Table) details(view View, paper bool) []View {
-	switch {
-	case view != Score || !t.bestOnly && t.systems() > 1:
+func (t *Table) details(view View, paper bool) (views []View) {
+	if view != Score || !t.bestOnly && t.systems() > 1 {
 		return nil
-	case paper && t.Split != corpus.Dev && t.Metric == metrics.BLEU:
-		return []View{WATStyle, Length, Loops, Script}
 	}
-	return []View{Length, Loops, Script}
+	if paper && t.Split != corpus.Dev && t.Metric == metrics.BLEU {
+		views = append(views, WATStyle)
+	}
+	if t.seenCounts() != nil {
+		views = append(views, Unseen)
+	}
+	return append(views, Length, Loops, Script)
 }
 
 func (t *Table) bestEntries(best *Cell, view View, paper bool) []Entry {

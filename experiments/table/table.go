@@ -44,7 +44,8 @@ type Table struct {
 	Outputs  int `json:"-"`
 	Unscored int `json:"-"`
 
-	bestOnly bool
+	bestOnly     bool
+	watSignature string
 }
 
 // Column is one system: runs that differ only in seed and direction.
@@ -98,7 +99,7 @@ func (s *Scores) Build(request Request, allowed time.Duration) (*Table, error) {
 		row.testControls()
 		row.test(baselines)
 	}
-	t.Signature = scorer.Signature(references)
+	t.Signature, t.watSignature = scorer.Signature(references), metrics.Scorer{Tokenizer: metrics.TokenizerIndic}.Signature(references)
 	t.addPaperFigures()
 	return t, nil
 }

@@ -22,10 +22,13 @@ const (
 	Script   View = "script"
 	Unified  View = "unified"
 	WATStyle View = "wat"
+	Unseen   View = "unseen"
 )
 
 // Views lists the views, the default first.
-func Views() []View { return []View{Score, Gain, PValue, Length, Loops, Script, Unified, WATStyle} }
+func Views() []View {
+	return []View{Score, Gain, PValue, Length, Loops, Script, Unified, WATStyle, Unseen}
+}
 
 // ParseView reads a view's name.
 func ParseView(name string) (View, error) {
@@ -46,6 +49,7 @@ func (v View) Title(metric metrics.Metric) string {
 		Script:   "% of outputs in the wrong script",
 		Unified:  "METRIC with spellings unified",
 		WATStyle: "WAT-style BLEU",
+		Unseen:   "METRIC without sentences that training had",
 	}[v], "METRIC", metric.Title())
 }
 
@@ -67,6 +71,11 @@ func (v View) value(c *Cell, metric metrics.Metric) (number *float64, text strin
 			return nil, absent
 		}
 		return printed("%.1f", *c.WATStyle)
+	case Unseen:
+		if c.Unseen == nil {
+			return nil, absent
+		}
+		return &c.Unseen.Score, metric.Format(c.Unseen.Score)
 	case Gain, PValue:
 		switch {
 		case c.Baseline:

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"runtime"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -32,7 +31,7 @@ type encoding struct {
 	system     *system
 	source     corpus.Source
 	direction  corpus.Direction
-	held       map[string]bool // sentences that must not be learnt
+	reserved   recipe.Reserved
 	references map[string]bool // targets that must not be learnt, by recipe.ReferenceKey
 	progress   func(pairs int)
 }
@@ -75,7 +74,7 @@ func (e encoding) write(ctx context.Context, w io.Writer) error {
 func (e encoding) eachChunk(left *catalogue, visit func(*chunk) error) error {
 	next := &chunk{encoded: make(chan struct{})}
 	err := e.source.Each(e.direction, func(row corpus.Row) error {
-		if e.held[strings.TrimSpace(row.Source)] || e.held[strings.TrimSpace(row.Target)] {
+		if e.reserved.Has(row) {
 			left.Copies.add(fmt.Sprint("line ", row.Line))
 			return nil
 		}

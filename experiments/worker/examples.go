@@ -93,7 +93,7 @@ func (e *examples) Loss(s *tensor.Scope, chosen []int) tensor.Later {
 // gather adds every training source in every direction that it serves, and returns notes on the rows left out.
 func (e *examples) gather(ctx context.Context, job *run.Job) (shares []train.Share, notes []string, err error) {
 	s := e.system
-	held, err := s.recipe.HeldOutSentences()
+	reserved, err := s.recipe.Reserved()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -111,10 +111,10 @@ func (e *examples) gather(ctx context.Context, job *run.Job) (shares []train.Sha
 					return nil, nil, err
 				}
 			}
-			work := encoding{s, source, d, held, references, func(pairs int) { job.Preparing(fmt.Sprintf("%d pairs of %s are encoded", pairs, name)) }}
+			work := encoding{s, source, d, reserved, references, func(pairs int) { job.Preparing(fmt.Sprintf("%d pairs of %s are encoded", pairs, name)) }}
 			p := preparation{what: name, sources: []corpus.Source{source}, write: func(w io.Writer) error { return work.write(ctx, w) }}
 			if s.eye == nil { // a captioner's sources are places in this process's eye
-				p.settings = []any{"pairs", vocabulary, s.recipe.Model.IsMBART(), d.String(), s.recipe.Model.ObjectTags, s.model.longest(), held, references}
+				p.settings = []any{"pairs", vocabulary, s.recipe.Model.IsMBART(), d.String(), s.recipe.Model.ObjectTags, s.model.longest(), reserved, references}
 			}
 			file, err := p.result(ctx, job)
 			if err != nil {
@@ -139,7 +139,7 @@ func (c catalogue) notes(name string, longest int) (notes []string) {
 		notes = append(notes, fmt.Sprintf("%s: %d bad rows left out, which `anuvad data check` lists. The first is %s", name, c.Bad.Count, c.Bad.First))
 	}
 	if c.Copies.Count > 0 {
-		notes = append(notes, fmt.Sprintf("%s: %d pairs left out, since a sentence of each is held out from other data. The first is at %s",
+		notes = append(notes, fmt.Sprintf("%s: %d pairs left out, since each is held out in some language or corpus. The first is at %s",
 			name, c.Copies.Count, c.Copies.First))
 	}
 	if c.References.Count > 0 {

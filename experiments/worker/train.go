@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"anuvad/engine/checkpoint"
@@ -193,37 +192,4 @@ func diverged(ctx context.Context, r *recorder, s *system, cause error) error {
 		err = errors.Join(err, writeOutputs(ctx, r.job, s))
 	}
 	return err
-}
-
-// writeOutputs translates every held-out split that has no output yet, with the best checkpoint.
-func writeOutputs(ctx context.Context, job *run.Job, s *system) error {
-	if err := checkpoint.LoadWeights(job.BestPath(), s.model.parameters()); err != nil {
-		return err
-	}
-	for _, name := range job.Resolved.HeldOut() {
-		for _, d := range job.Resolved.Directions {
-			if len(job.Resolved.Split(name, d)) == 0 || job.HasSplit(name, d) {
-				continue
-			}
-			split, err := loadSplit(job.Resolved, name, d)
-			if err = errors.Join(err, ctx.Err()); err != nil {
-				return err
-			}
-			if split.Output, err = s.translateText(d, split.inputs); err != nil {
-				return err
-			}
-			if s.recipe.Model.ReadsObjectTags() && !slices.ContainsFunc(split.Tags, func(tags []string) bool { return len(tags) > 0 }) {
-				if err := note(job, "%s %s has no object tags at all, so its controls cannot differ from its output", name, d); err != nil {
-					return err
-				}
-			}
-			if split.Controls, err = s.controls(ctx, split); err != nil {
-				return err
-			}
-			if err := job.WriteSplit(name, d, split.Split); err != nil {
-				return err
-			}
-		}
-	}
-	return scoreTags(job)
 }

@@ -19,6 +19,7 @@ const sampleCount = 4
 
 // heldOut is a split in one direction, with no output yet.
 type heldOut struct {
+	name      string
 	direction corpus.Direction
 	run.Split
 	inputs []input
@@ -28,7 +29,7 @@ type heldOut struct {
 // loadSplit reads a held-out split, which is empty if the run has no such data.
 func loadSplit(resolved recipe.Resolved, name string, d corpus.Direction) (heldOut, error) {
 	set, err := resolved.Load(name, d)
-	split := heldOut{direction: d, Source: set.Sources(), Regions: set.Regions, rows: set.Rows}
+	split := heldOut{name: name, direction: d, Source: set.Sources(), Regions: set.Regions, rows: set.Rows}
 	for i, row := range set.Rows {
 		split.inputs = append(split.inputs, inputOf(row, row.Region(nil)))
 		if set.Regions != nil {
