@@ -16,6 +16,12 @@ type Stepper interface {
 	Step(parents []int, pieces []int32) (tensor.Tensor, tensor.Affine)
 }
 
+// Refiller is a Stepper that begins its sentences a few at a time, and none until it is told to.
+type Refiller interface {
+	// Refill keeps those hypotheses of the step before and begins count more sentences, numbered in that order.
+	Refill(kept []int, count int)
+}
+
 // Settings hold for every sentence alike, so that an output never depends on its batch.
 type Settings struct {
 	Beam, MaxPieces int
@@ -23,6 +29,7 @@ type Settings struct {
 	Forced          int     // pieces that the model puts first by itself, which count in that length
 	StopsEarly      bool    // a sentence is done once Beam hypotheses have ended, though a living one might overtake them
 	BestOnly        bool    // only the pieces of the best hypothesis are wanted, which may save work
+	Window          int     // if set, a Refiller has at most so many sentences at once: new ones replace those that end
 	Start, End      int32
 	Banned          []bool // per piece
 	BannedFirst     []bool // the same for the first piece after the prefix
@@ -80,27 +87,52 @@ func Run(s *tensor.Scope, model Stepper, prefixes [][]int32, settings Settings) 
 
 // runInTurn chooses the living hypotheses after each step, and gives the model only those.
 func runInTurn(s *tensor.Scope, model Stepper, beams []beam, width int, settings *Settings) {
-	for step := range settings.MaxPieces {
-		var parents []int
-		var pieces []int32
-		var banned [][]bool
-		for _, b := range beams {
-			for _, n := range b.alive {
-				parents, pieces = append(parents, n.row), append(pieces, n.piece)
-				banned = append(banned, settings.bannedAt(step, b.prefix))
-			}
+	var active []*beam
+	for begun := 0; ; {
+		active = slices.DeleteFunc(active, func(b *beam) bool { return len(b.alive) == 0 || b.alive[0].length == settings.MaxPieces })
+		if window := cmp.Or(settings.Window, len(beams)); begun < len(beams) && len(active) <= window/2 {
+			count := min(window-len(active), len(beams)-begun)
+			active, begun = refill(model, active, beams[begun:begun+count], settings), begun+count
 		}
-		if len(parents) == 0 {
-			break
+		if len(active) == 0 {
+			return
 		}
-		s.Within(func() {
-			states, output := model.Step(parents, pieces)
-			ids, logProbabilities := states.Likeliest(output, banned, width, width > 1 || !settings.BestOnly)
-			row := 0
-			for i := range beams {
-				row += beams[i].advance(row, width, ids, logProbabilities, settings)
-			}
-		})
+		s.Within(func() { step(model, active, width, settings) })
+	}
+}
+
+// refill adds the fresh beams to the active ones, and numbers their hypotheses anew.
+func refill(model Stepper, active []*beam, fresh []beam, settings *Settings) []*beam {
+	var kept []int
+	for _, b := range active {
+		for _, n := range b.alive {
+			kept, n.row = append(kept, n.row), len(kept)
+		}
+	}
+	for i := range fresh {
+		fresh[i].alive[0].row, active = len(kept)+i, append(active, &fresh[i])
+	}
+	if settings.Window > 0 {
+		model.(Refiller).Refill(kept, len(fresh))
+	}
+	return active
+}
+
+func step(model Stepper, active []*beam, width int, settings *Settings) {
+	var parents []int
+	var pieces []int32
+	var banned [][]bool
+	for _, b := range active {
+		for _, n := range b.alive {
+			parents, pieces = append(parents, n.row), append(pieces, n.piece)
+			banned = append(banned, settings.bannedAt(n.length, b.prefix))
+		}
+	}
+	states, output := model.Step(parents, pieces)
+	ids, logProbabilities := states.Likeliest(output, banned, width, width > 1 || !settings.BestOnly)
+	row := 0
+	for _, b := range active {
+		row += b.advance(row, width, ids, logProbabilities, settings)
 	}
 }
 

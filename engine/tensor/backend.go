@@ -179,6 +179,9 @@ func (b Backend) operations() operations {
 	return b.cpuOperations()
 }
 
+// Fused reports whether the CPU's fused kernels compute.
+func (b Backend) Fused() bool { return b.GPU == nil && b.operations() != plain{} }
+
 // Kernels names the code that computes on the CPU: "avx512-bf16", "avx512", "avx2" or "portable".
 func (b Backend) Kernels() string {
 	switch {

@@ -111,6 +111,15 @@ func (s *Scope) Only(work func() Tensor) Tensor {
 	return s.own(kept)
 }
 
+// Become returns what work makes of t. Outside training, the CPU's kernels free the rest at once, so that the next
+// work is given memory that is still in the cache.
+func (t Tensor) Become(work func() Tensor) Tensor {
+	if s := t.scope; !s.training() && s.Fused() {
+		return s.Only(work)
+	}
+	return work()
+}
+
 func (s *Scope) training() bool { return s.lesson.Gradients != nil }
 
 func flag(on bool) int32 {

@@ -16,7 +16,7 @@ import (
 
 // How many hypotheses are searched at once, unless a request says otherwise.
 const (
-	cpuHypotheses = 144
+	cpuHypotheses = 192
 	gpuHypotheses = 1024
 	gpuCacheBytes = 4 << 30 // of their keys and values
 )
@@ -50,6 +50,13 @@ func (s *system) search(pairs []transformer.Pair, settings search.Settings, batc
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return len(pairs[b].Source) - len(pairs[a].Source) })
 	batches, results := slices.Collect(slices.Chunk(order, batch)), make([][]search.Hypothesis, len(pairs))
+	if s.backend.Fused() && s.eye == nil && len(batches) > s.backend.Threads {
+		// Each thread refills one batch. A few long outputs would otherwise read all the weights for themselves at each step.
+		batches, settings.Window = make([][]int, s.backend.Threads), batch
+		for place, i := range order {
+			batches[place%len(batches)] = append(batches[place%len(batches)], i)
+		}
+	}
 	err := s.backend.Spread(len(batches), func(b int) error {
 		var chosen []transformer.Pair
 		var prefixes [][]int32
@@ -63,6 +70,7 @@ func (s *system) search(pairs []transformer.Pair, settings search.Settings, batc
 		})
 	})
 	if batch = min(batch, len(pairs)); tensor.OutOfMemory(err) && batch > 1 {
+		settings.Window = 0
 		return s.search(pairs, settings, batch/2)
 	}
 	return results, err

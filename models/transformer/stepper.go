@@ -6,16 +6,16 @@ import (
 	"anuvad/engine/tensor"
 )
 
-// Stepper decodes a piece at a time, for search. Keys and values are appended to a cache and never moved: each
+// Stepper decodes a piece at a time, for search. Keys and values are appended to a cache, and a step moves none: each
 // hypothesis lists the rows that are its past.
 type Stepper struct {
 	model         *Model
 	scope         *tensor.Scope
 	pairs         []Pair
-	sources       *side
-	memory, cache []tensor.Tensor // per layer; the cache is [rows, 2*width]
+	sources       [][]int32       // for each pair that has begun, its rows of memory
+	memory, cache []tensor.Tensor // per layer, [rows, 2*width]
 	cached        int             // rows
-	position      int             // of the next piece
+	position      int             // of the next piece of Beams
 	hypotheses    []history
 }
 
@@ -26,68 +26,72 @@ type history struct {
 
 // Begin encodes the pairs' sources, with room to cache the given number of steps, summed over hypotheses.
 func (m *Model) Begin(s *tensor.Scope, pairs []Pair, room int) *Stepper {
-	d := &Stepper{model: m, scope: s, pairs: pairs, sources: m.sources(pairs)}
-	d.memory = m.encode(s, d.sources)
-	for range m.decoder {
-		d.cache = append(d.cache, s.Empty(room+len(pairs)*m.Forced(), 2*m.Width))
-	}
-	for i := range pairs {
-		d.hypotheses = append(d.hypotheses, history{sentence: i})
-	}
+	d, sources := m.newStepper(s, pairs, room+len(pairs)*m.Forced()), m.sources(pairs)
+	d.sources, d.memory = sources.sentences, m.encode(s, sources)
+	d.open(0)
 	return d
+}
+
+func (m *Model) newStepper(s *tensor.Scope, pairs []Pair, room int) *Stepper {
+	return &Stepper{model: m, scope: s, pairs: pairs, cache: m.roomForKeys(s, room)}
+}
+
+func (m *Model) roomForKeys(s *tensor.Scope, rows int) (layers []tensor.Tensor) {
+	for range m.decoder {
+		layers = append(layers, s.Empty(rows, 2*m.Width))
+	}
+	return layers
+}
+
+// open adds a hypothesis for each sentence from first on, which has read its opening but for the last piece.
+func (d *Stepper) open(first int) {
+	fresh, pieces := make([]history, len(d.sources)-first), make([]int32, len(d.sources)-first)
+	for i := range fresh {
+		fresh[i].sentence = first + i
+	}
+	for range d.model.Forced() {
+		d.advance(fresh, pieces)
+	}
+	d.hypotheses = append(d.hypotheses, fresh...)
 }
 
 // Step continues hypothesis parents[i] of the step before with pieces[i] (at first, that sentence with its opening),
 // and returns the new states, [hypotheses, width], and the layer that turns them into logits.
 func (d *Stepper) Step(parents []int, pieces []int32) (tensor.Tensor, tensor.Affine) {
-	if d.cached == 0 {
-		parents, pieces = d.open(parents)
-	}
-	return d.advance(parents, pieces), d.model.output
+	d.keep(parents)
+	return d.advance(d.hypotheses, pieces), d.model.output
 }
 
-// open reads the sentences' openings but for their last pieces, and returns the step that reads those.
-func (d *Stepper) open(sentences []int) (parents []int, pieces []int32) {
-	parents, pieces = slices.Clone(sentences), make([]int32, len(sentences))
-	for place := 0; ; place++ {
-		for i, sentence := range sentences {
-			pieces[i] = d.model.opening(d.pairs[sentence])[place]
+func (d *Stepper) keep(hypotheses []int) {
+	kept := make([]history, len(hypotheses))
+	for i, place := range hypotheses {
+		kept[i] = d.hypotheses[place]
+	}
+	d.hypotheses = kept
+}
+
+// advance lengthens each hypothesis by its piece or, while there is some, by the rest of its opening.
+func (d *Stepper) advance(hypotheses []history, pieces []int32) tensor.Tensor {
+	targets, v := d.model.newSide(), new(view)
+	for i, past := range hypotheses {
+		pair, piece, position := d.pairs[past.sentence], pieces[i], len(past.rows)
+		if position <= d.model.Forced() {
+			piece = d.model.opening(pair)[position]
 		}
-		if place == d.model.Forced() {
-			return parents, pieces
-		}
-		d.advance(parents, pieces)
-		parents = upTo(len(parents))
+		hypotheses[i].rows = slices.Concat(past.rows, []int32{int32(d.cached + i)})
+		targets.add(pair.To, position, piece)
+		v.own.Add(1, hypotheses[i].rows)
+		v.source.Add(1, d.sources[past.sentence])
 	}
-}
-
-func upTo(count int) []int {
-	numbers := make([]int, count)
-	for i := range numbers {
-		numbers[i] = i
-	}
-	return numbers
-}
-
-func (d *Stepper) advance(parents []int, pieces []int32) tensor.Tensor {
-	targets, v, next := d.model.newSide(), new(view), make([]history, len(parents))
-	for i, parent := range parents {
-		past := d.hypotheses[parent]
-		next[i] = history{past.sentence, slices.Concat(past.rows, []int32{int32(d.cached + i)})}
-		targets.add(d.pairs[past.sentence].To, d.position, pieces[i])
-		v.own.Add(1, next[i].rows)
-		v.source.Add(1, d.sources.sentences[past.sentence])
-	}
-	d.hypotheses = next
 	return d.decode(targets, v)
 }
 
 // Beams starts a search whose hypotheses stay on a GPU, in place of a first Step.
 func (d *Stepper) Beams(size, steps int) *tensor.Beams {
-	_, pieces := d.open(upTo(len(d.pairs)))
-	pasts := make([][]int32, len(d.pairs))
+	d.position = d.model.Forced()
+	pieces, pasts := make([]int32, len(d.pairs)), make([][]int32, len(d.pairs))
 	for i, h := range d.hypotheses {
-		pasts[i] = h.rows
+		pieces[i], pasts[i] = d.model.opening(d.pairs[i])[d.position], h.rows
 	}
 	return d.scope.NewBeams(size, steps, pieces, pasts)
 }
@@ -100,8 +104,9 @@ func (d *Stepper) StepBeams(beams *tensor.Beams) (tensor.Tensor, tensor.Affine) 
 		for range beams.Size {
 			targets.add(pair.To, d.position, 0)
 		}
-		v.source.Add(beams.Size, d.sources.sentences[i])
+		v.source.Add(beams.Size, d.sources[i])
 	}
+	d.position++
 	return d.decode(targets, v), d.model.output
 }
 
@@ -112,6 +117,6 @@ func (d *Stepper) decode(targets *side, v *view) tensor.Tensor {
 		return d.cache[layer]
 	}
 	states := d.model.decode(d.scope, targets, v)
-	d.cached, d.position = d.cached+len(targets.pieces), d.position+1
+	d.cached += len(targets.pieces)
 	return states
 }

@@ -82,10 +82,12 @@ func New(c Config) *Model {
 
 // residual adds a sublayer's change to x, with the norm before the one or after the sum.
 func (m *Model) residual(x tensor.Tensor, norm tensor.Affine, sublayer func(tensor.Tensor) tensor.Tensor) tensor.Tensor {
-	if m.PreNorm {
-		return x.AddDropped(sublayer(x.LayerNorm(norm)), m.Dropout)
-	}
-	return x.AddAndNorm(sublayer(x), m.Dropout, norm)
+	return x.Become(func() tensor.Tensor {
+		if m.PreNorm {
+			return x.AddDropped(sublayer(x.LayerNorm(norm)), m.Dropout)
+		}
+		return x.AddAndNorm(sublayer(x), m.Dropout, norm)
+	})
 }
 
 func normIfAny(x tensor.Tensor, norm tensor.Affine) tensor.Tensor {
