@@ -11,6 +11,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"anuvad/experiments/textfile"
+	"anuvad/experiments/tomlfile"
 )
 
 //go:embed *.toml
@@ -37,11 +38,12 @@ func Load(name string) (*Theme, error) {
 	if lower := strings.ToLower(name); slices.Contains(Names, lower) {
 		return BuiltIn(lower), nil
 	}
-	text, err := textfile.ReadText(name)
+	text, err := tomlfile.Read(name)
 	if err != nil {
 		return nil, fmt.Errorf("a theme is one of %s, or a TOML file: %w", strings.Join(Names, ", "), err)
 	}
-	theme, err := parse(strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)), text)
+	file := filepath.Base(textfile.PlainName(name))
+	theme, err := parse(strings.TrimSuffix(file, filepath.Ext(file)), text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/lucasb-eyer/go-colorful"
+
+	"anuvad/experiments/textfile/textfiletest"
 )
 
 func load(t *testing.T, text string) (*Theme, error) {
@@ -30,11 +32,20 @@ func TestOwnThemeChangesOnlyWhatItNames(t *testing.T) {
 	}
 }
 
+func TestThemesAsPeopleSaveThem(t *testing.T) {
+	textfiletest.EachSaving(t, "mine.toml", "# मेरा\u2028theme\n\nBase = 'light'\nbad = '#ff0000'\n", func(t *testing.T, path string) {
+		if theme, err := Load(path); err != nil || !strings.EqualFold(theme.Name, "mine") || theme.Dark || theme.Bad.Fg.R != 0xff {
+			t.Errorf("got %+v, %v", theme, err)
+		}
+	})
+}
+
 func TestFaultsAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		`acent = "bold"`:         `"acent"`,
 		"\naccent = \"crimson\"": "line 2",
 		`base = "solar"`:         `"solar"`,
+		"a = [[[[[[[[[[[[[":      "nested",
 		`series = []`:            "series",
 	} {
 		if _, err := load(t, text); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "mine.toml") {

@@ -14,7 +14,6 @@ import (
 
 	"anuvad/experiments/analysis/analysistest"
 	"anuvad/experiments/run/runtest"
-	"anuvad/experiments/textfile"
 )
 
 func mustReadMarks(t *testing.T, c *Comparison) Marks {
@@ -101,9 +100,9 @@ func TestExport(t *testing.T) {
 	marks := mustReadMarks(t, c)
 	exported := func(name string) string {
 		runtest.Check(t, marks.Export(filepath.Join(dir, name), false))
-		text, err := textfile.ReadText(filepath.Join(dir, name))
+		text, err := os.ReadFile(filepath.Join(dir, name))
 		runtest.Check(t, err)
-		return text
+		return strings.TrimPrefix(string(text), "\ufeff")
 	}
 	rows, err := csv.NewReader(strings.NewReader(exported("marks.CSV"))).ReadAll()
 	if err != nil || rows[0][0] != "system" || rows[1][3] != "1" || rows[1][5] != "'"+note || rows[1][7] != "'@ref" || rows[1][8] != "'-एक" {

@@ -142,7 +142,8 @@ func (s *survey) considerAlone(path string) error {
 	}
 	err := s.addTable(path)
 	needsPairs := (isLineFile || ending != ".txt") && (split == Train || split == Dev)
-	if errors.Is(err, errOneLanguage) && !needsPairs || errors.Is(err, errUnnamedColumns) && !namesSplit && !hasIndicText(path) {
+	noPairs := errors.Is(err, errOneLanguage) || errors.Is(err, errEmpty)
+	if noPairs && !needsPairs || errors.Is(err, errUnnamedColumns) && !namesSplit && !hasIndicText(path) {
 		s.passedOver = append(s.passedOver, err.Error())
 		return nil
 	}
@@ -226,18 +227,24 @@ func (s *survey) pairings(languages []string) [][]string {
 	return pairings(languages)
 }
 
-var errOneLanguage = errors.New("has one language, and no file of the same name beside it has another")
+var (
+	errOneLanguage = errors.New("has one language, and no file of the same name beside it has another")
+	errEmpty       = errors.New("is empty: save or fetch it again")
+)
 
 func (s *survey) addTable(path string) error {
 	t, err := inspectTable(path, s.expected)
 	if err != nil {
 		return err
 	}
+	if len(t.sample) == 0 && t.header == nil {
+		return fmt.Errorf("%s %w", path, errEmpty)
+	}
 	languages, err := t.languages(s.expected)
 	if err != nil {
 		return err
 	}
-	if len(languages) < 2 && t.header && len(t.roles) > 1 {
+	if len(languages) < 2 && t.header != nil && len(t.roles) > 1 {
 		return fmt.Errorf("%s %w; if it has two, name both in line %d, like en and hi", path, errOneLanguage, t.firstLine-1)
 	} else if len(languages) < 2 {
 		return fmt.Errorf("%s %w", path, errOneLanguage)

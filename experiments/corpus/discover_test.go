@@ -68,7 +68,7 @@ func TestDiscoverNeverDropsTrainingDataSilently(t *testing.T) {
 	wantError(t, err, "pairs.tsv, line 1", "not UTF-8")
 	_, err = Discover(folder(t, append(dev, "valid.en", "a\n", "valid.hi", "क\n")...))
 	wantError(t, err, "both look like")
-	_, err = Discover(folder(t, "train.tsv", "a\tक\n", "dev.tsv", "id\tEnglish\tहिन्दी\n1\tb\tख\n"))
+	_, err = Discover(folder(t, "train.tsv", "a\tक\n", "dev.tsv", "id\tEnglish\tअनुवाद\n1\tb\tख\n"))
 	wantError(t, err, "dev.tsv has one language", "name both in line 1")
 	_, err = Discover(folder(t, "photo.jpg", ""))
 	wantError(t, err, "no parallel text", "train.en and train.hi")

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"anuvad/experiments/indic"
+	"anuvad/experiments/textfile"
 )
 
 // Find returns the one source at path that is to be translated in a direction: anything that Discover knows, or a
@@ -51,7 +52,7 @@ func (s *survey) withoutReferences(path string, d Direction) (Source, error) {
 		return Source{}, fmt.Errorf("%s is in %s script, so it is not the %s to translate", path, indic.MainScript(text), indic.Name(d.From))
 	}
 	format := Lines
-	if len(t.roles) > 1 || isCSV(path) {
+	if len(t.roles) > 1 || textfile.IsCSV(path) {
 		format = t.format()
 	}
 	source := s.describe(path, format, []string{d.From})

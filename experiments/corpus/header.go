@@ -37,7 +37,7 @@ var columnNames = map[string]string{
 
 // words splits a file or column name into its runs of letters, in lower case.
 func words(name string) []string {
-	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
 }
 
 // languageNamed recognises the languages that the caller expects, the built-in ones by code or name, and ISO 639-1 codes.

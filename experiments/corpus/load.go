@@ -3,6 +3,7 @@ package corpus
 import (
 	"fmt"
 	"image"
+	"regexp"
 	"strconv"
 
 	"anuvad/experiments/indic"
@@ -138,6 +139,7 @@ type reader struct {
 	kept, skipped int
 	firstSkipped  Problem
 	notEnglish    int  // kept rows whose English side is in an Indic script
+	garbled       int  // kept rows whose Indic letters were lost to a wrong encoding
 	anyWhole      bool // some row has text on both sides
 }
 
@@ -157,6 +159,9 @@ func (s Source) read(visit func(Row) error, report func(Problem)) error {
 	case 2*r.notEnglish > r.kept:
 		return fmt.Errorf("corpus %s: the English side of %d of %d rows is in an Indic script, so check the order of the languages in %s",
 			s, r.notEnglish, r.kept, s.origin())
+	case 2*r.garbled > r.kept:
+		return fmt.Errorf("corpus %s: %d of %d rows in %s have ??? or à¤ for their Indic letters, as a wrong encoding leaves them; export the original again as CSV UTF-8",
+			s, r.garbled, r.kept, s.origin())
 	case r.kept == 0:
 		return fmt.Errorf("corpus %s: no rows in %s", s, s.origin())
 	case s.Split == Dev && s.HasReferences() && !s.Generated() && !r.anyWhole:
@@ -166,6 +171,11 @@ func (s Source) read(visit func(Row) error, report func(Problem)) error {
 }
 
 func (r *reader) readLines() error {
+	for _, path := range r.paths() {
+		if err := refusePipe(path); err != nil {
+			return err
+		}
+	}
 	return textfile.EachAligned(r.paths(), func(line int, texts []string) error { return r.accept(newRow(line, texts)) })
 }
 
@@ -189,6 +199,9 @@ func (r *reader) readScenes() error {
 	return nil
 }
 
+// garbled finds Indic letters that were saved in a Western encoding, or read in one and saved again.
+var garbled = regexp.MustCompile(`\?\?|à[¤-µ]`)
+
 // accept passes a row on, unless it is training data with a side that would teach the wrong thing. Latin text on the
 // Indic side is no fault: names and signs are often left as they are.
 func (r *reader) accept(row Row) error {
@@ -205,7 +218,12 @@ func (r *reader) accept(row Row) error {
 		switch text := texts[side]; {
 		case blank(text):
 			p.Fault, p.Detail = BlankText, fmt.Sprintf("the %s side is blank", indic.Name(language))
-		case language != english || !indic.HasIndic(text):
+		case language != english:
+			if !indic.HasIndic(text) && garbled.MatchString(text) {
+				r.garbled++
+			}
+			continue
+		case !indic.HasIndic(text):
 			continue
 		case indic.WrongScript(text, english):
 			p.Fault, p.Detail = WrongScript, fmt.Sprintf("the English side is mostly in %s script", indic.MainScript(text))

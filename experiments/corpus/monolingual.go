@@ -30,7 +30,7 @@ func DeclareMonolingual(corpus string, languages []string, path string) (Source,
 	}
 	if len(languages) != 1 {
 		return Source{}, fmt.Errorf(`%s is not plainly in one language other than English: give the target-language text, or name its language, as in languages = ["hi"]`, path)
-	} else if len(t.roles) > 1 && !t.header {
+	} else if len(t.roles) > 1 && t.header == nil {
 		return Source{}, fmt.Errorf("%s has several columns and no header; %w", path, errUnnamedColumns)
 	}
 	s := Source{Corpus: corpus, Split: Train, Languages: []string{english, languages[0]}, Format: Monolingual, Files: []string{path}, Weight: 1}
@@ -41,7 +41,7 @@ func DeclareMonolingual(corpus string, languages []string, path string) (Source,
 func (r *reader) readMonolingual() error {
 	alone := r.Source
 	alone.Languages, alone.Format = r.Languages[1:], Lines
-	if ending := filepath.Ext(textfile.PlainName(r.Files[0])); isCSV(r.Files[0]) || strings.EqualFold(ending, ".tsv") {
+	if ending := filepath.Ext(textfile.PlainName(r.Files[0])); textfile.IsCSV(r.Files[0]) || strings.EqualFold(ending, ".tsv") {
 		alone.Format = Table
 	}
 	return alone.read(func(row Row) error {

@@ -1,14 +1,19 @@
 package corpus
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"anuvad/experiments/textfile"
 )
+
+// MaxColumns is as many as a spreadsheet has.
+const MaxColumns = 16384
 
 // A dialect says how a table's lines split into cells.
 type dialect struct {
@@ -33,8 +38,19 @@ func (r record) filled() int {
 	return n
 }
 
+// refusePipe is needed because data is read more than once, and a pipe would lose its first rows unnoticed.
+func refusePipe(path string) error {
+	if info, err := os.Stat(path); err == nil && info.Mode()&(os.ModeNamedPipe|os.ModeCharDevice) != 0 {
+		return fmt.Errorf("%s is a pipe or a device, and data is read more than once: save it as a file", path)
+	}
+	return nil
+}
+
 // eachRecord calls visit with the records that start at or after a line.
 func (d dialect) eachRecord(path string, firstLine int, visit func(record) error) error {
+	if err := refusePipe(path); err != nil {
+		return err
+	}
 	lines, err := textfile.Open(path)
 	if err != nil {
 		return err
@@ -51,6 +67,8 @@ func (d dialect) eachRecord(path string, firstLine int, visit func(record) error
 			return lines.Err()
 		case errors.Is(err, io.EOF):
 			return nil
+		case len(r.cells) > MaxColumns:
+			return fmt.Errorf("%s, line %d has over %d columns: put each row on a line of its own", path, r.line, MaxColumns)
 		case err == nil && r.filled() > 0:
 			err = visit(r)
 		}
@@ -73,9 +91,12 @@ func (d dialect) splitter(path string, lines *textfile.Scanner) func() (record, 
 	parser := csv.NewReader(feed)
 	parser.Comma, parser.FieldsPerRecord, parser.TrimLeadingSpace = d.separator, -1, d.separator != '\t'
 	return func() (record, error) {
+		feed.rowLine, feed.rowBytes = 0, 0
 		cells, err := parser.Read()
 		if bad := (*csv.ParseError)(nil); errors.As(err, &bad) {
 			return record{}, fmt.Errorf("%s, line %d: %w; put the cell in quotes and double the quotes inside it", path, skipped+bad.StartLine, bad.Err)
+		} else if errors.Is(err, errLongRow) {
+			return record{}, fmt.Errorf("%s, line %d: %w", path, feed.rowLine, err)
 		} else if err != nil {
 			return record{}, err
 		}
@@ -91,7 +112,11 @@ func (d dialect) splitter(path string, lines *textfile.Scanner) func() (record, 
 type lineFeed struct {
 	lines   *textfile.Scanner
 	pending string
+	// The row that is being parsed, which an open quote would extend over the whole file.
+	rowLine, rowBytes int
 }
+
+var errLongRow = fmt.Errorf("the row is longer than the limit of %d MiB; close the quote that opens in it", textfile.MaxLine>>20)
 
 func (f *lineFeed) Read(buffer []byte) (int, error) {
 	if f.pending == "" {
@@ -99,6 +124,12 @@ func (f *lineFeed) Read(buffer []byte) (int, error) {
 			return 0, io.EOF
 		}
 		f.pending = f.lines.Text() + "\n"
+		if f.rowBytes > 0 || f.pending != "\n" {
+			f.rowLine, f.rowBytes = cmp.Or(f.rowLine, f.lines.Line()), f.rowBytes+len(f.pending)
+		}
+		if f.rowBytes > textfile.MaxLine {
+			return 0, errLongRow
+		}
 	}
 	n := copy(buffer, f.pending)
 	f.pending = f.pending[n:]
@@ -109,10 +140,14 @@ var errEnough = errors.New("enough records")
 
 // sample returns a table's first records, and whatever stopped it short of them.
 func (d dialect) sample(path string) ([]record, error) {
-	const size = 200
+	const mostRecords, mostBytes = 200, 16 << 20
 	var records []record
+	bytes := 0
 	err := d.eachRecord(path, 1, func(r record) error {
-		if records = append(records, r); len(records) == size {
+		for _, cell := range r.cells {
+			bytes += len(cell)
+		}
+		if records = append(records, r); len(records) == mostRecords || bytes > mostBytes {
 			return errEnough
 		}
 		return nil

@@ -3,8 +3,8 @@ package corpus
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"anuvad/experiments/indic"
@@ -16,7 +16,7 @@ type table struct {
 	dialect
 	path      string
 	roles     []string // one for each column
-	header    bool
+	header    []string // its cells, if there is one
 	firstLine int      // of the data, after any title and header
 	sample    []record // the first rows of data
 }
@@ -26,10 +26,6 @@ const titleRows = 10
 
 var visualGenomeRoles = slices.Concat([]string{imageRole}, boxRoles[:], []string{sourceRole, targetRole})
 
-func isCSV(path string) bool {
-	return strings.EqualFold(filepath.Ext(textfile.PlainName(path)), ".csv")
-}
-
 // inspectTable works out a file's layout. A file of plain lines is a table of one column.
 func inspectTable(path string, expected []string) (*table, error) {
 	candidates, err := readings(path)
@@ -37,13 +33,15 @@ func inspectTable(path string, expected []string) (*table, error) {
 		return nil, err
 	}
 	for _, t := range candidates {
-		if t.findHeader(expected) || t.findVisualGenome() {
+		if t.findHeader(expected) {
 			return t, nil
+		} else if t.findVisualGenome() {
+			return t, t.refuseUnknownHeader()
 		}
 	}
 	best := slices.MaxFunc(candidates, func(a, b *table) int { return a.rowsWith(hasPair) - b.rowsWith(hasPair) })
 	// Sentences have commas too. It takes the file's name, or a change of script at each, to show that they part cells.
-	if !isCSV(path) && (best.separator == '\t' || !best.mostRows(changesScript)) {
+	if !textfile.IsCSV(path) && (best.separator == '\t' || !best.mostRows(changesScript)) {
 		best = candidates[0]
 	}
 	wide := func(t *table) bool { return t.mostRows(func(r record) bool { return r.filled() > 2 }) }
@@ -51,11 +49,11 @@ func inspectTable(path string, expected []string) (*table, error) {
 	case 2*best.rowsWith(hasPair) >= max(len(best.sample), 1):
 		best.roles = []string{sourceRole, targetRole}
 		return best, best.refuseUnknownHeader()
-	case wide(best) || isCSV(path) && slices.ContainsFunc(candidates, wide):
+	case wide(best) || textfile.IsCSV(path) && slices.ContainsFunc(candidates, wide):
 		return nil, fmt.Errorf("%s has more than two columns and no header; %w", path, errUnnamedColumns)
 	}
 	best.roles = []string{sourceRole}
-	if isCSV(path) && len(best.sample) > 1 && holdsText(roleOf(best.sample[0].cells[0], expected)) {
+	if textfile.IsCSV(path) && len(best.sample) > 1 && holdsText(roleOf(best.sample[0].cells[0], expected)) {
 		best.takeHeader(0, best.roles)
 	}
 	return best, nil
@@ -76,7 +74,7 @@ func readings(path string) ([]*table, error) {
 	}
 	bare := func(cell string) bool { return !blank(cell) && (cell[0] != '"' || cell[len(cell)-1] != '"') }
 	var tables []*table
-	if !isCSV(path) && (len(literal.sample) < 2 || literal.rowsWith(func(r record) bool { return slices.ContainsFunc(r.cells, bare) }) > 0) {
+	if !textfile.IsCSV(path) && (len(literal.sample) < 2 || literal.rowsWith(func(r record) bool { return slices.ContainsFunc(r.cells, bare) }) > 0) {
 		tables = append(tables, literal)
 	}
 	for _, separator := range separators {
@@ -87,12 +85,21 @@ func readings(path string) ([]*table, error) {
 	return tables, nil
 }
 
-// refuseUnknownHeader keeps a first row like "col_a, col_b" from passing as a pair of an Indic corpus.
+// refuseUnknownHeader keeps a first row like "col_a, col_b", "0, 1" or "English, हिन्दी वाक्य" from passing as a row of
+// an Indic corpus.
 func (t *table) refuseUnknownHeader() error {
-	isName := func(cell string) bool { return len(strings.Fields(cell)) <= 2 && indic.MainScript(cell) == indic.Latin }
 	first := t.sample[0]
-	if hasPair(first) && !hasIndic(first) && isName(first.cells[0]) && isName(first.cells[1]) &&
-		!strings.EqualFold(first.cells[0], first.cells[1]) && t.mostRows(hasIndic) {
+	cells := first.cells[:first.filled()]
+	names, numbered, namesSide := 0, true, false
+	for i, cell := range cells {
+		if len(strings.Fields(cell)) <= 2 && indic.MainScript(cell) == indic.Latin && !indic.HasIndic(cell) {
+			names++
+		}
+		numbered = numbered && cell == strconv.Itoa(i)
+		namesSide = namesSide || slices.Contains([]string{english, sourceRole, targetRole}, roleOf(cell, nil))
+	}
+	if len(cells) == len(t.roles) && (names == len(cells) || numbered || namesSide && len(cells) == 2) &&
+		!strings.EqualFold(cells[0], cells[1]) && t.mostRows(hasIndic) {
 		return fmt.Errorf("%s, line %d looks like a header, but not one that names languages; %w", t.path, first.line, errUnnamedColumns)
 	}
 	return nil
@@ -133,7 +140,7 @@ func (t *table) findHeader(expected []string) bool {
 }
 
 func (t *table) takeHeader(row int, roles []string) {
-	t.roles, t.header, t.firstLine, t.sample = roles, true, t.sample[row].line+1, t.sample[row+1:]
+	t.roles, t.header, t.firstLine, t.sample = roles, t.sample[row].cells, t.sample[row].line+1, t.sample[row+1:]
 }
 
 // findVisualGenome recognises rows that start with an image id and a box. Narrower rows before the first are titles.
@@ -176,7 +183,7 @@ func (t *table) columnsFor(languages []string) ([]int, error) {
 			}
 		}
 		switch {
-		case len(found) == 0 && t.header:
+		case len(found) == 0 && t.header != nil:
 			return nil, fmt.Errorf("%s, line %d: the header has no column named %s", t.path, t.firstLine-1, language)
 		case len(found) == 0:
 			return nil, fmt.Errorf("%s has one column of text where two are needed; separate them with a tab, or name a CSV file .csv", t.path)

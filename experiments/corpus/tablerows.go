@@ -27,6 +27,9 @@ func (r *reader) readTable() error {
 	tagsColumn := slices.Index(t.roles, tagsRole)
 
 	return t.eachRecord(t.path, t.firstLine, func(rec record) error {
+		if t.repeatsHeader(rec) {
+			return nil
+		}
 		if len(rec.cells) < needed || rec.filled() > len(t.roles) {
 			return r.notARow(rec, BadColumns, fmt.Sprintf("expected %d columns, found %d", len(t.roles), rec.filled()))
 		}
@@ -36,14 +39,14 @@ func (r *reader) readTable() error {
 			}
 		}
 		for i, column := range columns {
-			if texts[i] = rec.cells[column]; t.header && !t.quoted {
+			if texts[i] = rec.cells[column]; t.header != nil && !t.quoted {
 				texts[i] = unquote(texts[i]) // a header is the mark of a program that wrote CSV with tabs
 			}
 		}
 		switch {
 		case !slices.ContainsFunc(texts, func(text string) bool { return !blank(text) }):
 			return r.notARow(rec, BlankText, "the row has no text")
-		case !t.header && r.kept == 0 && rec.filled() < len(t.roles):
+		case t.header == nil && r.kept == 0 && rec.filled() < len(t.roles):
 			return r.notARow(rec, BlankText, "the first row has no translation")
 		}
 		row := newRow(rec.line, texts)
@@ -51,7 +54,7 @@ func (r *reader) readTable() error {
 			row.Image = imageID(rec.cells[imageColumn])
 		}
 		if tagsColumn >= 0 && tagsColumn < len(rec.cells) {
-			row.Tags = FirstTags(SplitTags(unquote(rec.cells[tagsColumn])))
+			row.Tags = tagsInCell(unquote(rec.cells[tagsColumn]))
 		}
 		if r.MadeInRun() { // its rows go by the lines that they were made from
 			row.Line, _ = wholeNumber(rec.cells[0])
@@ -66,8 +69,17 @@ func (r *reader) readTable() error {
 	})
 }
 
+// byteOrderMark is left at the start of a row where files were joined with cat, as their headers are.
+const byteOrderMark = "\ufeff"
+
+func (t *table) repeatsHeader(rec record) bool {
+	return t.header != nil && strings.TrimPrefix(rec.cells[0], byteOrderMark) == t.header[0] && slices.Equal(rec.cells[1:], t.header[1:])
+}
+
 // imageID also takes 12.0, which is how a data frame writes a column of integers that has a gap.
-func imageID(cell string) string { return strings.TrimSuffix(strings.TrimSpace(cell), ".0") }
+func imageID(cell string) string {
+	return strings.TrimSuffix(strings.TrimSpace(strings.TrimPrefix(cell, byteOrderMark)), ".0")
+}
 
 // notARow handles a line that may be a broken row or no data at all, such as a title or a total.
 func (r *reader) notARow(rec record, fault Fault, detail string) error {

@@ -89,7 +89,7 @@ func (l tagLayout) read(r record, separator rune) (id string, tags []string, fau
 		return "", nil, "the row has no image id: fill it in, or delete the row"
 	}
 	if l.tags < len(cells) {
-		tags = FirstTags(SplitTags(strings.Trim(cells[l.tags], `"`)))
+		tags = tagsInCell(strings.Trim(cells[l.tags], `"`))
 	}
 	return TagKey(id), tags, ""
 }

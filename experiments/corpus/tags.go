@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -29,6 +30,16 @@ func SplitTags(text string) (tags []string) {
 
 // FirstTags is those of tags that a model reads.
 func FirstTags(tags []string) []string { return tags[:min(len(tags), MostTags)] }
+
+// tagsInCell also takes ['cup', 'bowl'], which is how a data frame writes a list.
+func tagsInCell(cell string) []string {
+	if cell = strings.TrimSpace(cell); strings.HasPrefix(cell, "[") && strings.HasSuffix(cell, "]") {
+		cell = quotedTag.ReplaceAllString(cell[1:len(cell)-1], "$1$2,")
+	}
+	return FirstTags(SplitTags(cell))
+}
+
+var quotedTag = regexp.MustCompile(`'([^']*)'|"([^"]*)"`)
 
 // The places in which a source's own files may hold tags.
 const (

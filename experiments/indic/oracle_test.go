@@ -26,12 +26,12 @@ func TestOracleRomanisation(t *testing.T) {
 	}
 	for _, language := range Languages[1:] {
 		script, _ := ScriptOf(language)
-		text, err := textfile.ReadText(filepath.Join(data, "wat2021", "dev", "dev."+language))
+		lines, err := textfile.Read(filepath.Join(data, "wat2021", "dev", "dev."+language))
 		if err != nil {
 			t.Fatal(err)
 		}
 		var words []string
-		for _, word := range strings.FieldsFunc(Unify(text), func(r rune) bool { return RuneScript(r) != script }) {
+		for _, word := range strings.FieldsFunc(Unify(strings.Join(lines, " ")), func(r rune) bool { return RuneScript(r) != script }) {
 			if !otherConventions.MatchString(word) {
 				words = append(words, word)
 			}

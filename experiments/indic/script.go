@@ -6,6 +6,8 @@ package indic
 import (
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Script is a writing system, by its Unicode name.
@@ -63,7 +65,12 @@ var languages = map[string]struct {
 	"te": {"Telugu", Telugu},
 }
 
-var otherNames = map[string]string{"bangla": "bn", "oriya": "or", "panjabi": "pa"}
+// otherNames are in NFC.
+var otherNames = map[string]string{
+	"bangla": "bn", "oriya": "or", "panjabi": "pa",
+	"বাংলা": "bn", "ગુજરાતી": "gu", "हिन्दी": "hi", "हिंदी": "hi", "ಕನ್ನಡ": "kn", "മലയാളം": "ml", "मराठी": "mr",
+	"ଓ\u0b21\u0b3cିଆ": "or", "ਪੰਜਾਬੀ": "pa", "தமிழ்": "ta", "తెలుగు": "te", "अंग्रेजी": "en", "अंग्रे\u091c\u093cी": "en",
+}
 
 // Name is a language's English name, or its code if it is not one of Languages.
 func Name(code string) string {
@@ -73,14 +80,14 @@ func Name(code string) string {
 	return code
 }
 
-// Code recognises one of Languages by its code or English name, in any letter case.
+// Code recognises one of Languages by its code, its English name or its own, in any letter case.
 func Code(name string) (string, bool) {
 	for code, language := range languages {
 		if strings.EqualFold(name, code) || strings.EqualFold(name, language.name) {
 			return code, true
 		}
 	}
-	code, ok := otherNames[strings.ToLower(name)]
+	code, ok := otherNames[norm.NFC.String(strings.ToLower(name))]
 	return code, ok
 }
 

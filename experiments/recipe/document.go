@@ -57,6 +57,9 @@ func parseDocument(text, dir string) (document, error) {
 	if _, err := toml.Decode(text, &tree); err != nil {
 		return document{}, err
 	}
+	if err := lowerKeys(tree, false); err != nil {
+		return document{}, err
+	}
 	if len(tree) == 0 {
 		return document{}, errors.New("the recipe is empty: anuvad init writes one to start from")
 	}

@@ -9,6 +9,7 @@ import (
 
 	"anuvad/experiments/corpus"
 	"anuvad/experiments/textfile"
+	"anuvad/experiments/tomlfile"
 )
 
 // Request is what `anuvad train` is given.
@@ -77,7 +78,8 @@ func Expand(request Request) (Plan, error) {
 			return Plan{}, err
 		}
 		plan.Request.Recipe = anchor(request.Recipe, here).(string)
-		dir, plan.Name = filepath.Dir(plan.Request.Recipe), slug(strings.TrimSuffix(filepath.Base(request.Recipe), filepath.Ext(request.Recipe)))
+		file := filepath.Base(textfile.PlainName(request.Recipe))
+		dir, plan.Name = filepath.Dir(plan.Request.Recipe), slug(strings.TrimSuffix(file, filepath.Ext(file)))
 	}
 	p := planner{name: plan.Name, index: map[string]int{}}
 	if isResolved(text) {
@@ -96,13 +98,9 @@ func Expand(request Request) (Plan, error) {
 func readFile(path string) (string, error) {
 	if info, err := os.Stat(path); err != nil || info.IsDir() {
 		return "", fmt.Errorf("%q is neither a TOML file nor a built-in recipe (%s)", path, strings.Join(Names(), ", "))
-	} else if info.Size() > maxRecipeBytes {
-		return "", fmt.Errorf("%s is over %d MB, too large for a recipe", path, maxRecipeBytes>>20)
 	}
-	return textfile.ReadText(path)
+	return tomlfile.Read(path)
 }
-
-const maxRecipeBytes = 4 << 20
 
 func (p *planner) addRecipe(text, dir string, request Request, here string) error {
 	d, err := parseDocument(text, dir)

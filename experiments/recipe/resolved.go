@@ -14,7 +14,7 @@ import (
 	"anuvad/experiments/corpus"
 	"anuvad/experiments/indic"
 	"anuvad/experiments/photo"
-	"anuvad/experiments/textfile"
+	"anuvad/experiments/tomlfile"
 )
 
 // Format is the version of the run folder that this program writes, and the newest that it reads.
@@ -72,7 +72,7 @@ func joinFilled(parts []string, separator string) string {
 
 // ReadResolved reads a run's recipe.toml.
 func ReadResolved(path string) (Resolved, error) {
-	text, err := textfile.ReadText(path)
+	text, err := tomlfile.Read(path)
 	if err != nil {
 		return Resolved{}, err
 	}

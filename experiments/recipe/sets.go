@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
+
+	"anuvad/experiments/tomlfile"
 )
 
 // override applies key=value settings whose paths start from dir. A setting for the whole recipe replaces the phases'
@@ -60,6 +62,9 @@ func parseValue(text string, depth int) any {
 			list = append(list, parseValue(item, depth+1))
 		}
 		return list
+	}
+	if tomlfile.CheckDepth(text) != nil {
+		return text
 	}
 	var parsed map[string]any
 	if _, err := toml.Decode("v = "+text, &parsed); err == nil && len(parsed) == 1 {

@@ -1,9 +1,6 @@
 package textfile
 
-import (
-	"fmt"
-	"strings"
-)
+import "fmt"
 
 // Read returns every line of a file, blank ones too.
 func Read(path string) ([]string, error) {
@@ -12,12 +9,6 @@ func Read(path string) ([]string, error) {
 		return nil, err
 	}
 	return files[0], nil
-}
-
-// ReadText returns a whole file as UTF-8 with a line feed after each line, for formats with a parser of their own.
-func ReadText(path string) (string, error) {
-	lines, err := Read(path)
-	return strings.Join(append(lines, ""), "\n"), err
 }
 
 // ReadAligned returns the lines of each of several files that must be equally long.
@@ -38,19 +29,19 @@ func ReadAligned(paths ...string) ([][]string, error) {
 // EachAligned calls visit with each line number and that line of every file; texts is reused between calls.
 // Files of unequal length end in an error that gives both counts. An error from visit is returned as it is.
 func EachAligned(paths []string, visit func(line int, texts []string) error) error {
-	scanners := make([]*Scanner, len(paths))
+	scanners := make([]*sentences, len(paths))
 	for i, path := range paths {
 		s, err := Open(path)
 		if err != nil {
 			return err
 		}
 		defer s.Close()
-		scanners[i] = s
+		scanners[i] = &sentences{Scanner: s, isCSV: IsCSV(path)}
 	}
 	texts := make([]string, len(paths))
 	for line := 1; len(paths) > 0; line++ {
 		for i, s := range scanners {
-			if !s.Scan() {
+			if !s.next() {
 				return compareLengths(scanners)
 			}
 			texts[i] = s.Text()
@@ -63,17 +54,17 @@ func EachAligned(paths []string, visit func(line int, texts []string) error) err
 }
 
 // compareLengths reads every file to its end, once one of them has ended.
-func compareLengths(scanners []*Scanner) error {
+func compareLengths(scanners []*sentences) error {
 	for _, s := range scanners {
-		for s.Scan() {
+		for s.next() {
 			continue
 		}
 		if s.Err() != nil {
 			return s.Err()
 		}
-		if first := scanners[0]; s.Line() != first.Line() {
-			return fmt.Errorf("%s has %d lines but %s has %d; they must match line for line, and blank lines count",
-				first.name, first.Line(), s.name, s.Line())
+		if first := scanners[0]; s.count != first.count {
+			return fmt.Errorf("%s has %d lines but %s has %d; they must match line for line, and blank lines count, as does a title",
+				first.name, first.count, s.name, s.count)
 		}
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -80,6 +81,9 @@ func (s *Scanner) split(data []byte, atEOF bool) (int, []byte, error) {
 	return 0, nil, nil
 }
 
+// packed is how zip (and so .xlsx), gzip, bzip2, xz, zstd and .xls files start.
+var packed = []string{"PK\x03\x04", "\x1f\x8b", "BZh91AY&SY", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "\xd0\xcf\x11\xe0"}
+
 // Scan moves to the next line. It returns false at the end of the text and at an error.
 func (s *Scanner) Scan() bool {
 	if s.err != nil {
@@ -87,7 +91,7 @@ func (s *Scanner) Scan() bool {
 	}
 	more := s.lines.Scan()
 	if err := s.lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return s.fail(fmt.Errorf("the line is longer than the limit of %d MiB; put one sentence on each line", MaxLine>>20))
+		return s.fail(fmt.Errorf("the line is longer than the limit of %d MiB; put one sentence on each line, and end each with LF or CRLF", MaxLine>>20))
 	} else if err != nil && (!more || !s.ended) {
 		return s.fail(err)
 	}
@@ -96,6 +100,8 @@ func (s *Scanner) Scan() bool {
 	}
 	line := bytes.TrimRight(s.lines.Bytes(), "\r")
 	switch {
+	case s.line == 0 && slices.ContainsFunc(packed, func(start string) bool { return bytes.HasPrefix(line, []byte(start)) }):
+		return s.fail(errors.New("this is a workbook or an archive; export it as CSV UTF-8, or unpack it (a gzip file may instead be named .gz)"))
 	case !utf8.Valid(line):
 		return s.fail(errors.New("the text is not UTF-8; save the file as UTF-8"))
 	case s.line == 0 && bytes.IndexByte(line, 0) >= 0:

@@ -2,9 +2,7 @@ package textfile
 
 import (
 	"bytes"
-	"compress/gzip"
-	"os"
-	"path/filepath"
+	"encoding/csv"
 	"slices"
 	"strings"
 	"testing"
@@ -13,52 +11,24 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	"anuvad/experiments/textfile/textfiletest"
 )
 
-func save(t *testing.T, name, content string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
-func gzipped(text string) string {
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	_, _ = w.Write([]byte(text))
-	w.Close()
-	return packed.String()
-}
-
-func utf16(text string, order unicode.Endianness) string {
-	encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
-	return encoded
-}
+var save, gzipped, utf16 = textfiletest.Save, textfiletest.Gzip, textfiletest.UTF16
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	want := []string{"एक लाल गेंद", "", "stray\rreturn\u2028and separator", " പന്ത് "}
-	plain := strings.Join(want, "\n") + "\n"
-	crlf := strings.ReplaceAll(plain, "\n", "\r\n")
-	for name, content := range map[string]string{
-		"plain":            plain,
-		"crlf":             crlf,
-		"crlf twice over":  strings.ReplaceAll(crlf, "\n", "\r\n"),
-		"no final newline": strings.TrimSuffix(plain, "\n"),
-		"bom":              "\ufeff" + plain,
-		"utf-16le":         utf16(crlf, unicode.LittleEndian),
-		"utf-16be":         utf16(plain, unicode.BigEndian),
-		"पाठ.gz":           gzipped(plain),
-		"UTF-16.GZ":        gzipped(utf16(crlf, unicode.LittleEndian)),
+	want := []string{"एक लाल गेंद", "", "stray\rreturn\u2028and separator", `a "stop" sign, red`, " പന്ത് "}
+	for name, text := range map[string]string{
+		"output.txt": strings.Join(want, "\n") + "\n",
+		"output.csv": "एक लाल गेंद\n\n" + want[2] + "\n\"a \"\"stop\"\"\nsign, red\"\n പന്ത് \n",
+		"header.csv": "Output,\nएक लाल गेंद,\n\"\"\n\"" + want[2] + "\"\n\"a \"\"stop\"\" sign, red\"\n പന്ത് \n",
 	} {
-		path := save(t, name, content)
-		if got, err := Read(path); err != nil || !slices.Equal(got, want) {
-			t.Errorf("%s: got %q, %v", name, got, err)
-		}
-		if got, err := ReadText(path); err != nil || got != plain {
-			t.Errorf("%s as one text: got %q, %v", name, got, err)
-		}
+		textfiletest.EachSaving(t, name, text, func(t *testing.T, path string) {
+			if got, err := Read(path); err != nil || !slices.Equal(got, want) {
+				t.Errorf("%s: got %q, %v", name, got, err)
+			}
+		})
 	}
 }
 
@@ -71,6 +41,10 @@ func TestRefusalsNameTheLineAndCause(t *testing.T) {
 		{"no bom", utf16("one\ntwo\n", unicode.LittleEndian)[2:], "UTF-16 without a byte-order mark"},
 		{"old mac", "one\rtwo\r", "carriage returns alone"},
 		{"plain.gz", "this is not packed\n", "not a gzip file"},
+		{"packed", packed, "line 1: this is a workbook or an archive"},
+		{"book.xlsx", "PK\x03\x04\x14\x00", "export it as CSV UTF-8"},
+		{"two.csv", "one\n2,two\n", "two.csv, line 2 is not one cell"},
+		{"open.csv", "one\n\"two\nthree\n", "open.csv, line 2 is not one cell"},
 		{"cut.gz", packed[:len(packed)-12], "unexpected EOF"},
 	} {
 		if _, err := Read(save(t, c.name, c.content)); err == nil || !strings.Contains(err.Error(), c.want) {
@@ -123,6 +97,28 @@ func FuzzScanner(f *testing.F) {
 			if line := s.Text(); !utf8.ValidString(line) || strings.Contains(line, "\n") || strings.HasSuffix(line, "\r") {
 				t.Fatalf("line %d is %q", s.Line(), line)
 			}
+		}
+	})
+}
+
+// Any sentences that a spreadsheet exports as one column are read back.
+func FuzzColumnOfSentences(f *testing.F) {
+	f.Add("a \"stop\" sign, red\n\n\"\n,")
+	f.Fuzz(func(t *testing.T, text string) {
+		want, err := Read(save(t, "lines.txt", "first\n"+text))
+		if _, csvErr := Read(save(t, "any.csv", text)); csvErr != nil && !strings.Contains(csvErr.Error(), "any.csv, line") {
+			t.Fatalf("%q does not name the place", csvErr)
+		} else if err != nil {
+			return
+		}
+		var exported strings.Builder
+		w := csv.NewWriter(&exported)
+		for _, line := range want {
+			_ = w.Write([]string{line})
+		}
+		w.Flush()
+		if got, err := Read(save(t, "column.csv", exported.String())); err != nil || !slices.Equal(got, want) {
+			t.Fatalf("got %q, %v; want %q", got, err, want)
 		}
 	})
 }

@@ -50,9 +50,9 @@ func TestOracleAnExportedMBARTIsTheSameInTransformers(t *testing.T) {
 		lines := []string{"a bat.##person,dining table", "ﬁne  ₹5 𓀀𓀁 x", "मेज़ पर\u200c बिल्ली"}
 		files, _ := filepath.Glob(filepath.Join(os.Getenv("ANUVAD_TEST_DATA"), "wat2021", "dev", "dev.*"))
 		for _, path := range files {
-			text, err := textfile.ReadText(path)
+			more, err := textfile.Read(path)
 			must(t, err)
-			lines = append(lines, strings.Split(strings.TrimSpace(text), "\n")...)
+			lines = append(lines, more...)
 		}
 		for i := range lines {
 			lines[i] = indic.Unify(lines[i])

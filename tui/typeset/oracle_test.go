@@ -25,9 +25,9 @@ func TestOracleShaping(t *testing.T) {
 	runtest.Check(t, err)
 	for _, language := range indic.Languages[1:] {
 		script, _ := indic.ScriptOf(language)
-		text, err := textfile.ReadText(filepath.Join(data, "wat2021", "dev", "dev."+language))
+		lines, err := textfile.Read(filepath.Join(data, "wat2021", "dev", "dev."+language))
 		runtest.Check(t, err)
-		words := strings.FieldsFunc(text, func(r rune) bool { return indic.RuneScript(r) != script })
+		words := strings.FieldsFunc(strings.Join(lines, " "), func(r rune) bool { return indic.RuneScript(r) != script })
 		python := exec.Command(os.Getenv("ANUVAD_PYTHON"), "testdata/harfbuzz_glyphs.py", fontFile(folder, script))
 		python.Stdin, python.Stderr = strings.NewReader(strings.Join(words, "\n")), os.Stderr
 		output, err := python.Output()
