@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"anuvad/experiments/analysis"
 	"anuvad/experiments/metrics"
 	"anuvad/experiments/textfile"
 )
@@ -50,7 +51,7 @@ func scoreCommand() *cobra.Command {
 		if len(files[last]) == 0 {
 			return fmt.Errorf("%s and %s are empty: there is nothing to score", args[0], args[last])
 		}
-		for _, doubt := range doubtsAbout(args, files) {
+		for _, doubt := range analysis.Doubts(args, files) {
 			notef(cmd, "%s", doubt)
 		}
 		report, err := metrics.NewReport(tokenizer, further, files[last], files[:last]...)

@@ -72,6 +72,9 @@ func (c *Comparison) read(request Request) (*inputs, error) {
 			return nil, err
 		}
 	}
+	if request.Reference != "" {
+		c.noteDoubts(request.Reference, in)
+	}
 	c.readRegions(in)
 	c.readTags(in)
 	c.language = cmp.Or(in.direction.To, languageByScript(c.target()))
@@ -101,12 +104,13 @@ func (r *reader) read(path string) (*column, error) {
 	return text, nil
 }
 
-// readSame reads the first of several files that must hold the same text.
+// readSame reads the last of several files that must hold the same text. The first may be a pipe, so it is read once.
 func (r *reader) readSame(what string, paths []string) (*column, error) {
-	for _, other := range paths[1:] {
-		err := textfile.EachAligned([]string{paths[0], other}, func(line int, texts []string) error {
+	last := paths[len(paths)-1]
+	for _, other := range paths[:len(paths)-1] {
+		err := textfile.EachAligned([]string{other, last}, func(line int, texts []string) error {
 			if strings.TrimSpace(texts[0]) != strings.TrimSpace(texts[1]) {
-				return fmt.Errorf("line %d is not the same in %s and %s", line, paths[0], other)
+				return fmt.Errorf("line %d is not the same in %s and %s", line, other, last)
 			}
 			return nil
 		})
@@ -114,7 +118,7 @@ func (r *reader) readSame(what string, paths []string) (*column, error) {
 			return nil, fmt.Errorf("the %s differ: %w; to compare runs, give them the same data with anuvad evaluate", what, err)
 		}
 	}
-	return r.read(paths[0])
+	return r.read(last)
 }
 
 // languageByScript is a language that is written as most of a column is, or "". Only its script is to be relied on.
