@@ -18,7 +18,10 @@ func TestConfigFilesFillOneValueAndAFaultyOneIsNamed(t *testing.T) {
 	if err := ReadConfig(folder, &config, "a.json", "b.json"); err != nil || config.Width != 3 || config.Depth != 4 {
 		t.Errorf("got %+v, %v", config, err)
 	}
-	for _, name := range []string{"cut.json", "missing.json"} {
+	if err := os.WriteFile(filepath.Join(folder, "huge.json"), []byte("{}"+strings.Repeat(" ", mostJSON)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"cut.json", "missing.json", "huge.json"} {
 		if err := ReadConfig(folder, &config, "a.json", name); err == nil || !strings.Contains(err.Error(), name) {
 			t.Errorf("%s: %v", name, err)
 		}

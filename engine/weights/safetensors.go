@@ -1,7 +1,9 @@
 package weights
 
 import (
+	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -40,6 +42,9 @@ func SafetensorsHeader(file *os.File) (start uint64, header safetensors.Metadata
 		return 0, header, err
 	}
 	defer func() { _ = unix.Munmap(data) }()
+	if len(data) > 8 && binary.LittleEndian.Uint64(data) > mostJSON {
+		return 0, header, fmt.Errorf("its header is over the limit of %d MB", mostJSON>>20)
+	}
 	length, header, err := safetensors.ReadMetadata(data)
 	return 8 + length, header, err
 }

@@ -134,6 +134,7 @@ func TestBadFilesAreRefusedWithTheReason(t *testing.T) {
 	read := reader(t)
 	for name, c := range map[string]struct{ contents, want string }{
 		"empty":               {"", "it is empty"},
+		"a huge header":       {packed(uint64(mostJSON+1)) + "{", "header is over the limit of 16 MB"},
 		"a web page":          {"<html>Access denied</html>", "not a weight file"},
 		"old PyTorch":         {oldTorchMagic + " j\xa8P\x19.", "before 1.6"},
 		"another zip":         {zipped(zip.Store, map[string]string{"notes": "x"}), "without PyTorch's data.pkl"},
