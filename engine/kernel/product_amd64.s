@@ -32,15 +32,20 @@
 	VPBROADCASTD address, register; \
 	ADD(first, number, 24); ADD(first+1, number, 25); ADD(first+2, number, 26); ADD(first+3, number, 27)
 
-// STEP adds one line of the panel to the tile.
-#define STEP(ADD) \
+// TWO_ROWS adds one line of the panel to the tile's first two rows, and SIX_ROWS to all.
+#define TWO_ROWS(ADD) \
 	VMOVUPS (BX), Z24; VMOVUPS 64(BX), Z25; VMOVUPS 128(BX), Z26; VMOVUPS 192(BX), Z27; \
 	ADD_ROW(ADD, (SI), Z28, 28, 0); \
-	ADD_ROW(ADD, (SI)(R8*4), Z29, 29, 4); \
+	ADD_ROW(ADD, (SI)(R8*4), Z29, 29, 4)
+
+#define SIX_ROWS(ADD) \
+	TWO_ROWS(ADD); \
 	ADD_ROW(ADD, (SI)(R8*8), Z30, 30, 8); \
 	ADD_ROW(ADD, (R10), Z28, 28, 12); \
 	ADD_ROW(ADD, (R10)(R8*4), Z29, 29, 16); \
-	ADD_ROW(ADD, (R10)(R8*8), Z30, 30, 20); \
+	ADD_ROW(ADD, (R10)(R8*8), Z30, 30, 20)
+
+#define NEXT_LINE \
 	PREFETCHT1 (R11); ADDQ $64, R11; \
 	ADDQ $256, BX; LEAQ (SI)(R9*4), SI; LEAQ (R10)(R9*4), R10; DECQ CX
 
@@ -83,19 +88,39 @@ started:
 	LEAQ (DI)(AX*8), DI
 	FETCH_ROW; FETCH_ROW; FETCH_ROW; FETCH_ROW; FETCH_ROW; FETCH_ROW
 
+	CMPQ rows+72(FP), $2
+	JLE  twoRows
 	CMPB unrounded+96(FP), $0
 	JNE  stepFloats
 
 	PCALIGN $32
 stepPairs:
-	STEP(VDPBF16PS)
+	SIX_ROWS(VDPBF16PS)
+	NEXT_LINE
 	JNZ stepPairs
 	JMP summed
 
 	PCALIGN $32
 stepFloats:
-	STEP(MULTIPLY_ADD)
+	SIX_ROWS(MULTIPLY_ADD)
+	NEXT_LINE
 	JNZ stepFloats
+	JMP summed
+
+twoRows:
+	CMPB unrounded+96(FP), $0
+	JNE  twoFloats
+
+twoPairs:
+	TWO_ROWS(VDPBF16PS)
+	NEXT_LINE
+	JNZ twoPairs
+	JMP summed
+
+twoFloats:
+	TWO_ROWS(MULTIPLY_ADD)
+	NEXT_LINE
+	JNZ twoFloats
 
 summed:
 	MOVQ out+0(FP), DI

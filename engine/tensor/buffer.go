@@ -47,7 +47,7 @@ func (b *Buffer) Close() {
 	b.handle, b.host = nil, nil
 }
 
-func (b *Buffer) in(s *Scope) Tensor { return Tensor{s, b.handle} }
+func (b *Buffer) in(s *Scope) Tensor { return Tensor{scope: s, handle: b.handle} }
 
 // Values returns the contents, to be read before the buffer next changes.
 func (b *Buffer) Values() (values []float32, err error) {

@@ -3,8 +3,6 @@
 package tensor
 
 import (
-	"unsafe"
-
 	lib "github.com/sugarme/gotch/libtch"
 
 	"anuvad/engine/kernel"
@@ -25,11 +23,6 @@ func (b Backend) cpuOperations() operations {
 	return fused{}
 }
 
-// memory returns the values of a contiguous float32 tensor on the CPU, in place.
-func (t Tensor) memory() []float32 {
-	return unsafe.Slice((*float32)(lib.AtDataPtr(t.handle)), elements(t.Shape()))
-}
-
 // blank returns an unset tensor shaped like t, and its memory.
 func (t Tensor) blank() (Tensor, []float32) {
 	out := t.scope.Empty(t.Shape()...)
@@ -37,7 +30,12 @@ func (t Tensor) blank() (Tensor, []float32) {
 }
 
 // reused returns t's memory, which is still in the cache, as a tensor without a history.
-func (t Tensor) reused() (Tensor, []float32) { return t.unary(lib.AtgDetach), t.memory() }
+func (t Tensor) reused() (Tensor, []float32) {
+	if !t.scope.training() {
+		return t, t.memory()
+	}
+	return t.unary(lib.AtgDetach), t.memory()
+}
 
 func (p *Parameter) values() []float32 { return p.Of(p.set.weights.host) }
 

@@ -47,6 +47,10 @@ func (t Tensor) SetRows(first int, x Tensor) {
 		s.launchSetRows(t.matrix(), first, x.matrix())
 		return
 	}
+	if t.scope.recycles && t.made != nil && x.made != nil {
+		copy(t.memory()[first*t.Shape()[1]:][:len(x.memory())], x.memory())
+		return
+	}
 	t.Rows(first, x.Shape()[0]).Set(x)
 }
 

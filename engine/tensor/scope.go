@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"runtime"
 	"runtime/cgo"
+	"slices"
 	"unsafe"
 
 	lib "github.com/sugarme/gotch/libtch"
@@ -20,7 +21,9 @@ type Scope struct {
 	tape        *tape // on a GPU, after Record
 	lesson      Lesson
 	random      *rand.PCG
-	owned       []lib.Ctensor
+	owned       []Tensor
+	spares      []Tensor
+	recycles    bool // it keeps spares
 	derivatives []cgo.Handle
 	padded      []*Layout       // those that hold tensors of the scope
 	results     *[2]lib.Ctensor // apart from the scope, as cgo may not be handed memory with Go pointers
@@ -72,9 +75,13 @@ func (b Backend) Teach(lesson Lesson, work func(*Scope)) (err error) {
 	if s.GPU != nil && s.training() {
 		s.ops = plain{} // only a tape has the derivatives of the GPU's kernels
 	}
+	s.recycles = b.Fused() && !s.training()
 	s.random = rand.NewPCG(lesson.Seed[0], lesson.Seed[1])
 	defer lib.AtGradSetEnabled(lib.AtGradSetEnabled(int(flag(s.training()))))
 	defer func() {
+		for _, spare := range s.spares {
+			lib.AtFree(spare.handle)
+		}
 		for _, derivative := range s.derivatives {
 			derivative.Delete()
 		}
@@ -96,8 +103,8 @@ func (s *Scope) Within(work func()) {
 		for _, layout := range s.padded[padded:] {
 			layout.padded = nil
 		}
-		for _, handle := range s.owned[kept:] {
-			lib.AtFree(handle)
+		for _, t := range s.owned[kept:] {
+			s.release(t)
 		}
 		s.owned, s.padded = s.owned[:kept], s.padded[:padded]
 	}(len(s.owned), len(s.padded))
@@ -106,15 +113,29 @@ func (s *Scope) Within(work func()) {
 
 // Only is Within, but keeps the tensor that work returns.
 func (s *Scope) Only(work func() Tensor) Tensor {
-	var kept lib.Ctensor
-	s.Within(func() { kept = lib.AtShallowClone(work().handle) })
-	return s.own(kept)
+	var kept Tensor
+	before := len(s.owned)
+	s.Within(func() {
+		kept = work()
+		inner := s.owned[before:]
+		if i := slices.Index(inner, kept); i >= 0 && kept.made != nil {
+			s.owned = slices.Delete(s.owned, before+i, before+i+1)
+			return
+		}
+		// It may be a view of any of the others, which therefore cannot become spares.
+		kept = Tensor{scope: s, handle: lib.AtShallowClone(kept.handle)}
+		for i := range inner {
+			inner[i].made = nil
+		}
+	})
+	s.owned = append(s.owned, kept)
+	return kept
 }
 
 // Become returns what work makes of t. Outside training, the CPU's kernels free the rest at once, so that the next
 // work is given memory that is still in the cache.
 func (t Tensor) Become(work func() Tensor) Tensor {
-	if s := t.scope; !s.training() && s.Fused() {
+	if s := t.scope; s.recycles {
 		return s.Only(work)
 	}
 	return work()
@@ -133,8 +154,9 @@ func (s *Scope) own(handle lib.Ctensor) Tensor {
 	if handle == nil {
 		check(lastError())
 	}
-	s.owned = append(s.owned, handle)
-	return Tensor{s, handle}
+	t := Tensor{scope: s, handle: handle}
+	s.owned = append(s.owned, t)
+	return t
 }
 
 // adopt owns the result of one of package native's functions.
@@ -159,7 +181,7 @@ func (s *Scope) derive(output Tensor, inputs []Tensor, backward func(gradient Te
 	derivative := cgo.NewHandle(native.Derivative(func(gradient native.Tensor, results []native.Tensor) (ok bool) {
 		defer func() { s.failed = recover() }()
 		s.Within(func() {
-			for i, result := range backward(Tensor{s, lib.Ctensor(gradient)}) {
+			for i, result := range backward(Tensor{scope: s, handle: lib.Ctensor(gradient)}) {
 				results[i] = native.Tensor(lib.AtShallowClone(result.handle))
 			}
 		})

@@ -1,6 +1,7 @@
 package tensor
 
 import (
+	"slices"
 	"unsafe"
 
 	lib "github.com/sugarme/gotch/libtch"
@@ -12,6 +13,7 @@ import (
 type Tensor struct {
 	scope  *Scope
 	handle lib.Ctensor
+	made   *made // or nil
 }
 
 // kind is libtorch's number for an element type.
@@ -71,7 +73,13 @@ func (s *Scope) indexes(values []int32) Tensor {
 
 // Empty makes a float32 tensor whose values are not set.
 func (s *Scope) Empty(shape ...int) Tensor {
-	return s.call(func(out *lib.Ctensor) { lib.AtgEmpty(out, dimensions(shape), len(shape), float32Kind, int32(s.Device)) })
+	if spare, found := s.takeSpare(shape); found {
+		return spare
+	}
+	s.call(func(out *lib.Ctensor) { lib.AtgEmpty(out, dimensions(shape), len(shape), float32Kind, int32(s.Device)) })
+	t := &s.owned[len(s.owned)-1]
+	t.made = &made{shape: slices.Clone(shape)}
+	return *t
 }
 
 // Zeros makes a float32 tensor of zeros.
@@ -80,8 +88,11 @@ func (s *Scope) Zeros(shape ...int) Tensor { return s.Empty(shape...).unary(lib.
 // Floats copies the values out.
 func (t Tensor) Floats() []float32 { return download[float32](t, float32Kind) }
 
-// Shape lists the size of each dimension.
+// Shape lists the size of each dimension. The list must not be changed.
 func (t Tensor) Shape() []int {
+	if t.made != nil {
+		return t.made.shape
+	}
 	var sizes [8]int64
 	lib.AtShape(t.handle, unsafe.Pointer(&sizes))
 	shape := make([]int, lib.AtDim(t.handle))
@@ -89,6 +100,18 @@ func (t Tensor) Shape() []int {
 		shape[i] = int(sizes[i])
 	}
 	return shape
+}
+
+// memory returns the values of a contiguous float32 tensor on the CPU, in place.
+func (t Tensor) memory() []float32 {
+	if t.made != nil && t.made.values != nil {
+		return t.made.values
+	}
+	values := unsafe.Slice((*float32)(lib.AtDataPtr(t.handle)), elements(t.Shape()))
+	if t.made != nil {
+		t.made.values = values
+	}
+	return values
 }
 
 // Add returns t + other.

@@ -26,6 +26,7 @@ type system struct {
 	recipe     recipe.Resolved
 	backend    tensor.Backend
 	vocabulary *subword.Vocabulary
+	unwritable []bool // per piece, once a search has asked
 	model      network
 	languages  []int32                   // how the model names each of the recipe's
 	eye        *eye                      // a captioner's

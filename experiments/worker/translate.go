@@ -23,11 +23,10 @@ const (
 
 // searchSettings returns the recipe's, with another beam unless that is 0.
 func (s *system) searchSettings(beam int) search.Settings {
-	banned := make([]bool, s.vocabulary.Size())
-	for id := range int32(len(banned)) {
-		banned[id] = id != subword.End && !s.vocabulary.Writable(id)
+	for id := int32(len(s.unwritable)); int(id) < s.vocabulary.Size(); id++ {
+		s.unwritable = append(s.unwritable, id != subword.End && !s.vocabulary.Writable(id))
 	}
-	first := slices.Clone(banned)
+	banned, first := slices.Clone(s.unwritable), slices.Clone(s.unwritable)
 	first[subword.End] = !s.recipe.Model.WritesObjectTags() // a sentence never translates to nothing
 	decode := s.recipe.Decode
 	return search.Settings{Beam: cmp.Or(beam, decode.Beam), MaxPieces: min(decode.MaxPieces, s.model.longest()),
