@@ -34,6 +34,7 @@ func rootCommand() *cobra.Command {
 		trainCommand,
 		stopCommand,
 		resumeCommand,
+		ensembleCommand,
 		evaluateCommand,
 		translateCommand,
 		captionCommand,

@@ -61,15 +61,20 @@ func trainCommand() *cobra.Command {
 		if *watch {
 			return trainAndWatch(cmd, *name, plan, job)
 		}
-		interrupts := catchInterrupts()
-		group, err := schedule.Train(cmd.Context(), runsDir(cmd), *name, plan, job.options)
-		if err != nil {
-			return err
-		}
-		notef(cmd, "Training %s in %s", describeGroup(group), group.Dir)
-		return job.attend(cmd, newProgress(cmd, group), group, interrupts)
+		return job.start(cmd, "Training", *name, plan)
 	}
 	return cmd
+}
+
+// start creates the plan's runs, says what it is doing with them, and attends to them.
+func (job *jobFlags) start(cmd *cobra.Command, doing, name string, plan recipe.Plan) error {
+	interrupts := catchInterrupts()
+	group, err := schedule.Train(cmd.Context(), runsDir(cmd), name, plan, job.options)
+	if err != nil {
+		return err
+	}
+	notef(cmd, "%s %s in %s", doing, describeGroup(group), group.Dir)
+	return job.attend(cmd, newProgress(cmd, group), group, interrupts)
 }
 
 // trainAndWatch may be repeated freely: it rejoins the run that it made before, and resumes that if need be.

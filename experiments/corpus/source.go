@@ -68,6 +68,8 @@ type Source struct {
 	Synthetic    string `toml:"synthetic,omitempty" json:"synthetic,omitempty"`
 	TranslatedBy string `toml:"translated_by,omitempty" json:"translated_by,omitempty"`
 	TaggedBy     string `toml:"tagged_by,omitempty" json:"tagged_by,omitempty"`
+	// TaughtBy is the run that writes the Synthetic side anew, for a student to learn.
+	TaughtBy string `toml:"taught_by,omitempty" json:"taught_by,omitempty"`
 	// Home is the folder of the run that keeps those rows and a detector's tags.
 	Home string `toml:"-" json:"-"`
 }
@@ -114,10 +116,10 @@ func (s Source) Direction() Direction {
 	return Direction{codes[0], codes[1]}
 }
 
-// Serves reports whether the source can be read in a direction. A model's translations are never what is learnt.
+// Serves reports whether the source can be read in a direction. Of a model's translations, only a teacher's are learnt.
 func (s Source) Serves(d Direction) bool {
 	own := s.Direction()
-	if slices.Contains(strings.Fields(s.Synthetic), d.To) {
+	if slices.Contains(strings.Fields(s.Synthetic), d.To) != (s.TaughtBy != "") {
 		return false
 	}
 	return d == own || s.HasReferences() && d == own.Reverse() || !s.HasReferences() && d.From == own.From

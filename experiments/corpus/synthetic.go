@@ -17,6 +17,12 @@ func (s Source) TranslatedWith(run string) Source {
 	return s
 }
 
+// TaughtWith is the source with its side in a language written by the run at a path, from the other.
+func (s Source) TaughtWith(run, language string) Source {
+	s.TaughtBy, s.Synthetic = run, language
+	return s
+}
+
 // TaggedWith is the source with tags guessed by the run at a path.
 func (s Source) TaggedWith(run string) Source {
 	s.TaggedBy, s.Synthetic = run, syntheticParts(s.Synthetic+" "+syntheticTags, s.Languages)
@@ -30,10 +36,13 @@ func syntheticParts(text string, languages []string) string {
 }
 
 // MadeInRun reports whether a run must write the source's rows, to KeptPath, before they can be read.
-func (s Source) MadeInRun() bool { return s.TranslatedBy != "" || s.TaggedBy != "" }
+func (s Source) MadeInRun() bool { return s.TranslatedBy != "" || s.TaggedBy != "" || s.TaughtBy != "" }
 
 // Original is the source as it can be read before a run has added anything to it.
 func (s Source) Original() Source {
+	if s.TaughtBy != "" {
+		s.TaughtBy, s.Synthetic = "", ""
+	}
 	s.TranslatedBy, s.TaggedBy, s.Detector = "", "", ""
 	return s
 }
@@ -41,6 +50,9 @@ func (s Source) Original() Source {
 // KeptPath is where a run keeps the rows that it made.
 func (s Source) KeptPath() string {
 	name := fmt.Sprintf("train.%s.%s.%.8s.tsv", strings.ReplaceAll(s.Corpus, "/", "-"), s.Direction(), strings.TrimPrefix(s.Checksum, "sha256:"))
+	if s.TaughtBy != "" {
+		name = strings.TrimSuffix(name, "tsv") + "taught-" + s.Synthetic + ".tsv"
+	}
 	return filepath.Join(s.Home, "synthetic", name)
 }
 

@@ -59,7 +59,7 @@ func (a Amendment) Amend(r Resolved) (Resolved, error) {
 		switch table, _, _ := strings.Cut(assignment, "."); {
 		case table == "phase":
 			own = append(own, assignment)
-		case table == synthesiser || table == translator:
+		case slices.Contains(helperKinds, table):
 			own = append(own, "phase."+assignment)
 		case table == "data" || !r.Labels.Helper || len(phases) == 1: // in an experiment, a helper has settings of its own
 			general = append(general, assignment)
@@ -167,7 +167,7 @@ func isResolved(text string) bool {
 	return err == nil && top.Format != nil
 }
 
-// addClones adds a run like the one whose recipe.toml the request names, for each corner of the settings given.
+// addClones adds runs like the one whose recipe.toml the request names.
 func (p *planner) addClones(request Request) error {
 	original, err := ReadResolved(request.Recipe)
 	if err != nil {
@@ -180,9 +180,14 @@ func (p *planner) addClones(request Request) error {
 		original.Parent = filepath.Join(filepath.Dir(request.Recipe), original.Parent)
 	}
 	original.MoveHelpers(func(path string) string { return filepath.Join(filepath.Dir(request.Recipe), path) })
+	return p.addVariants(original, request.Sets)
+}
+
+// addVariants adds a run like the original, whose paths are absolute, for each corner of the settings given.
+func (p *planner) addVariants(original Resolved, sets []string) error {
 	original.SharedVocabulary, original.Labels.Matrix, original.Labels.Helper = "", nil, false
 	d := document{values: map[string]any{}}
-	if err := d.override(request.Sets, ""); err != nil {
+	if err := d.override(sets, ""); err != nil {
 		return err
 	}
 	points, err := d.points()
@@ -193,6 +198,9 @@ func (p *planner) addClones(request Request) error {
 		clone := original
 		clone.Sources, clone.VocabularySources = slices.Clone(clone.Sources), slices.Clone(clone.VocabularySources)
 		for key, value := range at.values {
+			if err := checkEnsembleKey(key); clone.IsEnsemble() && err != nil {
+				return err
+			}
 			if set(&clone.Settings, key, value) != nil {
 				return fmt.Errorf("a clone changes only seed, [vocabulary], [model], [region], [train] and [decode]: for %s, train %s again", key, original.Recipe)
 			}

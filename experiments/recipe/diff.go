@@ -16,7 +16,7 @@ type Difference struct {
 
 // Values lists all that bears on the run's result: its settings, then its directions, parent and data.
 func (r Resolved) Values() []Value {
-	values := append(r.Settings.Values(), Value{"directions", show(r.Directions)}, Value{"parent", r.Parent})
+	values := append(r.Settings.Values(), Value{"directions", show(r.Directions)}, Value{"parent", r.Parent}, Value{"members", strings.Join(r.Members, " ")})
 	for _, source := range r.Sources {
 		key := fmt.Sprintf("data.%s.%s.%s", source.Corpus, source.Split, strings.Join(source.Languages, "-"))
 		text := joinFilled([]string{source.Checksum[:min(len(source.Checksum), 15)], strings.Join(source.Files, " ")}, " ")
@@ -26,7 +26,7 @@ func (r Resolved) Values() []Value {
 		if len(source.TagFiles) > 0 {
 			text += fmt.Sprintf(", tags %.15s %s", source.TagChecksum, strings.Join(source.TagFiles, " "))
 		}
-		for _, made := range [][2]string{{"tagged", source.Detector}, {"translated", source.TranslatedBy}, {"synthetic tags", source.TaggedBy}} {
+		for _, made := range [][2]string{{"tagged", source.Detector}, {"translated", source.TranslatedBy}, {"synthetic tags", source.TaggedBy}, {"taught", source.TaughtBy}} {
 			if made[1] != "" {
 				text += fmt.Sprintf(", %s by %s", made[0], filepath.Base(made[1]))
 			}

@@ -28,9 +28,13 @@ type cell struct {
 	Phases       map[string]*phase  `toml:"phase"`
 	Synthesiser  helper             `toml:"synthesiser"`
 	Translator   helper             `toml:"translator"`
+	Teacher      helper             `toml:"teacher"`
+	Distil       string             `toml:"distil"`
 }
 
 type phase struct {
+	Kind         string   `toml:"kind"`
+	Distil       string   `toml:"distil"`
 	From         string   `toml:"from"`
 	Corpora      []string `toml:"corpora"`
 	Dev          []string `toml:"dev"`
@@ -125,7 +129,7 @@ func (d document) put(key string, value any, dir string) error {
 	return nil
 }
 
-var fileKey = regexp.MustCompile(`^(data\.(path|images|tags|corpora\.[^.]+\.(path|monolingual|train|dev|test|challenge|splits\.[^.]+))|(synthesiser|translator)\.run)$`)
+var fileKey = regexp.MustCompile(`^(data\.(path|images|tags|corpora\.[^.]+\.(path|monolingual|train|dev|test|challenge|splits\.[^.]+))|(synthesiser|translator|teacher)\.run)$`)
 
 func namesFiles(key string) bool { return fileKey.MatchString(key) }
 

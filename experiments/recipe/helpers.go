@@ -19,7 +19,10 @@ import (
 const (
 	synthesiser = "synthesiser" // guesses tags for parallel text
 	translator  = "translator"  // translates monolingual text into English
+	teacher     = "teacher"     // translates the training sources anew
 )
+
+var helperKinds = []string{synthesiser, translator, teacher}
 
 // helper is such a table. The settings only declare the keys: point.helperSettings reads them.
 type helper struct {
@@ -119,7 +122,7 @@ func findHelper(kind, dir string, d corpus.Direction) (string, error) {
 		r, err := ReadResolved(filepath.Join(dir, "recipe.toml"))
 		return err != nil || !slices.Contains(r.Directions, d) || r.Model.Captions() || r.Model.WritesObjectTags() != (kind == synthesiser)
 	})
-	switch work := map[string]string{synthesiser: "writes tags for", translator: "translates"}[kind]; len(candidates) {
+	switch work := map[string]string{synthesiser: "writes tags for", translator: "translates", teacher: "translates"}[kind]; len(candidates) {
 	case 0:
 		return "", fmt.Errorf("%[1]s.run: no run in %[2]s %[3]s %[4]s. Name one that does, or leave the key out to have one trained", kind, dir, work, d)
 	case 1:
@@ -128,19 +131,25 @@ func findHelper(kind, dir string, d corpus.Direction) (string, error) {
 	return "", fmt.Errorf("%s.run: name one of %s", kind, strings.Join(candidates, ", "))
 }
 
-// Helpers lists the runs that make this one's synthetic rows. In a run's recipe they are relative to its folder.
+// Helpers lists the runs that this one needs besides its parent: those that make its synthetic rows, or its other
+// members. In a run's recipe they are relative to its folder.
 func (r Resolved) Helpers() (paths []string) {
+	paths = slices.Clone(r.Members[min(1, len(r.Members)):])
 	for _, source := range slices.Concat(r.Sources, r.VocabularySources) {
-		paths = append(paths, source.TranslatedBy, source.TaggedBy)
+		paths = append(paths, source.TranslatedBy, source.TaggedBy, source.TaughtBy)
 	}
 	slices.Sort(paths)
 	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return path == "" })
 }
 
-// MoveHelpers rewrites each path that Helpers lists.
+// MoveHelpers rewrites the path of each helper and each member.
 func (r *Resolved) MoveHelpers(move func(path string) string) {
+	r.Members = slices.Clone(r.Members)
+	for i, path := range r.Members {
+		r.Members[i] = move(path)
+	}
 	r.eachSource(func(source *corpus.Source) {
-		for _, path := range []*string{&source.TranslatedBy, &source.TaggedBy} {
+		for _, path := range []*string{&source.TranslatedBy, &source.TaggedBy, &source.TaughtBy} {
 			if *path != "" {
 				*path = move(*path)
 			}

@@ -17,6 +17,8 @@ type Request struct {
 	Recipe string   `json:"recipe"` // a built-in's name, or a TOML file; a run's own recipe.toml clones that run
 	Data   string   `json:"data,omitempty"`
 	Sets   []string `json:"sets,omitempty"` // key=value
+	// Members, in place of a Recipe, are the absolute folders of trained runs to make an ensemble of.
+	Members []string `json:"members,omitempty"`
 }
 
 // Plan is the runs that a request comes to.
@@ -73,7 +75,7 @@ func Expand(request Request) (Plan, error) {
 	plan.Request.Data = anchor(request.Data, here).(string)
 	text, builtIn := builtinText(request.Recipe)
 	dir := here
-	if !builtIn {
+	if !builtIn && request.Members == nil {
 		if text, err = readFile(ExpandHome(request.Recipe)); err != nil {
 			return Plan{}, err
 		}
@@ -81,11 +83,13 @@ func Expand(request Request) (Plan, error) {
 		file := filepath.Base(textfile.PlainName(request.Recipe))
 		dir, plan.Name = filepath.Dir(plan.Request.Recipe), slug(strings.TrimSuffix(file, filepath.Ext(file)))
 	}
-	p := planner{name: plan.Name, index: map[string]int{}}
-	if isResolved(text) {
-		err = p.addClones(plan.Request)
-		plan.Name = slug(filepath.Base(dir))
-	} else {
+	p := planner{name: plan.Name, index: map[string]int{}, ensembleIndex: map[string]int{}}
+	switch {
+	case request.Members != nil:
+		plan.Name, err = ensemblePhase, p.addEnsembles(request)
+	case isResolved(text):
+		plan.Name, err = slug(filepath.Base(dir)), p.addClones(plan.Request)
+	default:
 		err = p.addRecipe(text, dir, request, here)
 	}
 	if err != nil {
@@ -167,7 +171,7 @@ func (l *library) measure(runs []Planned) error {
 					}
 					*count += rows
 				}
-				if *count == before {
+				if *count == before && (split == corpus.Dev || !run.IsEnsemble()) {
 					return fmt.Errorf("the %s split of %s has no usable pair for %s: see anuvad data check", split, strings.Join(corporaOf(sources), ", "), direction)
 				}
 			}

@@ -51,7 +51,7 @@ func wat(t *testing.T, languages ...string) string {
 
 func expand(t rapid.TB, name, data string, sets ...string) Plan {
 	t.Helper()
-	plan, err := Expand(Request{name, data, sets})
+	plan, err := Expand(Request{Recipe: name, Data: data, Sets: sets})
 	if err != nil {
 		t.Fatal(err)
 	}

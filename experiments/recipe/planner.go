@@ -20,6 +20,9 @@ type planner struct {
 	files library
 	runs  []draft
 	index map[string]int // by identity
+
+	ensembles     []draft // see gather
+	ensembleIndex map[string]int
 }
 
 type draft struct {
@@ -74,17 +77,23 @@ func (p *planner) addCell(c cell, at point) error {
 			}
 			for learnt := range slices.Chunk(all, size) {
 				run, err := p.draft(c, at, text, name, parent, learnt)
-				if err == nil {
-					err = cmp.Or(p.addHelpers(c, at, &run), c.Data.refuseUntagged(run.Resolved))
+				run.fanned = len(learnt) < len(directions)
+				trains := c.Phases[name].trains()
+				if err == nil && trains {
+					err = cmp.Or(p.addHelpers(c, at, &run), c.Data.refuseUntagged(run.Resolved), p.addTeacher(c, at, &run))
+				} else if err == nil {
+					err = p.gather(run, c.Phases[name].Kind)
 				}
 				if err != nil && name != "" {
 					return fmt.Errorf("phase %s: %w", name, err)
 				} else if err != nil {
 					return err
 				}
-				run.fanned = len(learnt) < len(directions) || len(learnt) == 1 && len(run.Helpers()) > 0
-				runsOf[name] = append(runsOf[name], p.add(run))
-				if len(p.runs) > MaxRuns {
+				if trains {
+					run.fanned = run.fanned || len(learnt) == 1 && len(run.Helpers()) > 0
+					runsOf[name] = append(runsOf[name], p.add(run))
+				}
+				if len(p.runs)+len(p.ensembles) > MaxRuns {
 					return errTooManyRuns
 				}
 			}
@@ -139,12 +148,15 @@ const mostWideThreads = 16
 
 // finish names and labels the runs, ties them together and measures them.
 func (p *planner) finish() ([]Planned, error) {
+	threads := p.defaultThreads()
+	for _, ensemble := range p.ensembles {
+		p.add(ensemble)
+	}
 	if len(p.runs) == 0 {
 		return nil, fmt.Errorf("no setup learns any of the directions asked for")
 	}
 	runs := make([]Planned, len(p.runs))
 	taken := map[string]int{}
-	threads := p.defaultThreads()
 	for i, d := range p.runs {
 		run := Planned{Resolved: d.Resolved}
 		run.Labels.Order, run.Labels.Seed = i, d.Seed

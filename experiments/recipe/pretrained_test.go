@@ -15,10 +15,10 @@ func TestClonesAndHelpersTakeThePretrainedShape(t *testing.T) {
 		equal(t, "error", err, nil)
 		return write(t, filepath.Join(t.TempDir(), "recipe.toml"), string(text))
 	}
-	_, err := Expand(Request{recipeOf("mbart-text"), "", []string{"model.layers=7"}})
+	_, err := Expand(Request{Recipe: recipeOf("mbart-text"), Sets: []string{"model.layers=7"}})
 	refused(t, err, "model.layers is settled")
 	equal(t, "width", expand(t, recipeOf("vg-paper"), "", "model.kind=mbart").Runs[0].Model.Width, spec.Large.Width)
-	_, err = Expand(Request{"vg-base", "", []string{"translator.model.kind=mbart", "translator.model.layers=7"}})
+	_, err = Expand(Request{Recipe: "vg-base", Sets: []string{"translator.model.kind=mbart", "translator.model.layers=7"}})
 	refused(t, err, "translator: model.layers is settled")
 }
 

@@ -55,11 +55,11 @@ func TestBadSettingsAreRefusedByName(t *testing.T) {
 		"seed=" + many + " model.layers=" + many + " decode.beam=" + many: "over 5000 runs",
 	} {
 		t.Run(sets, func(t *testing.T) {
-			_, err := Expand(Request{"tag-setups", dir, SplitSets(sets)})
+			_, err := Expand(Request{Recipe: "tag-setups", Data: dir, Sets: SplitSets(sets)})
 			refused(t, err, want)
 		})
 	}
-	_, err := Expand(Request{"vg-paper", dir, []string{"per_direction=false"}})
+	_, err := Expand(Request{Recipe: "vg-paper", Data: dir, Sets: []string{"per_direction=false"}})
 	refused(t, err, "would write hi, ta with no tag")
 	_, err = Expand(Request{Recipe: "vg-papr"})
 	refused(t, err, "scenes, vg-paper")

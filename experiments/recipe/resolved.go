@@ -35,6 +35,8 @@ type Resolved struct {
 	// are relative to the run's folder, and may be empty.
 	Parent           string `toml:"parent,omitempty" json:"parent,omitempty"`
 	SharedVocabulary string `toml:"shared_vocabulary,omitempty" json:"shared_vocabulary,omitempty"`
+	// Members are the runs that an ensemble translates with, likewise. The first is its Parent.
+	Members []string `toml:"members,omitempty" json:"members,omitempty"`
 
 	Settings
 	Labels Labels `toml:"labels" json:"labels"`

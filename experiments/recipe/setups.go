@@ -51,17 +51,23 @@ func (at point) checkedCell() (cell, error) {
 			}
 		}
 	}
-	for _, kind := range []string{synthesiser, translator} {
+	for _, kind := range helperKinds {
 		if _, err := at.helperSettings(kind); err != nil {
 			return c, err
 		}
 	}
+	if err := at.checkDistil(); err != nil {
+		return c, err
+	}
 	for i, name := range at.phases {
-		if from := c.Phases[name].From; from != "" && !slices.Contains(at.phases[:i], from) {
+		from := c.Phases[name].From
+		if from == "" && i > 0 {
+			from = at.phases[i-1]
+		} else if from != "" && !slices.Contains(at.phases[:i], from) {
 			return c, fmt.Errorf("phase.%s.from = %q must name an earlier phase: %s", name, from, show(at.phases[:i]))
 		}
 		settings, err := at.settings(c.Settings, name)
-		if err = cmp.Or(err, settings.Check()); err != nil {
+		if err = cmp.Or(err, settings.Check(), at.checkKind(c, name, from)); err != nil {
 			return c, fmt.Errorf("phase %s: %w", name, err)
 		}
 	}

@@ -58,7 +58,7 @@ func TestDataWithoutItsTagsIsRefusedWithTheRemedy(t *testing.T) {
 		none:         "photos to tag for only 0 of its 4 rows",
 		wat(t, "hi"): "--set data.corpora.other.tags=synthetic",
 	} {
-		_, err := Expand(Request{"vg-tags", data, nil})
+		_, err := Expand(Request{Recipe: "vg-tags", Data: data})
 		refused(t, err, want)
 	}
 	for id := range 4 {
@@ -95,7 +95,7 @@ func TestAnExistingHelperMustDoThatWork(t *testing.T) {
 	write(t, filepath.Join(dir, "en-hi", "recipe.toml"), string(text))
 	plan := expand(t, "mbart-tags-synthetic", "", "synthesiser.run="+dir)
 	equal(t, "helpers", plan.Runs[0].Helpers(), []string{filepath.Join(dir, "en-hi")})
-	_, err = Expand(Request{"vg-base", "", []string{"translator.run=" + dir}})
+	_, err = Expand(Request{Recipe: "vg-base", Sets: []string{"translator.run=" + dir}})
 	refused(t, err, "translates hi-en")
 }
 

@@ -136,5 +136,8 @@ func (g Group) Request() (recipe.Request, error) {
 	}
 	var request recipe.Request
 	err := readJSON(filepath.Join(g.Dir, experimentFile), &request)
+	if request.Members != nil {
+		request.Recipe, request.Members = g.Runs[0].RecipePath(), nil
+	}
 	return request, err
 }

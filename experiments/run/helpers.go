@@ -7,7 +7,7 @@ import (
 )
 
 // Awaited lists the folders of the runs that must finish before this one starts: its earlier phase, and those of its
-// experiment that make its synthetic rows.
+// experiment that make its synthetic rows or are its members.
 func (e Entry) Awaited() (dirs []string) {
 	if e.Status.Parent != "" {
 		dirs = append(dirs, e.path(e.Status.Parent))

@@ -128,7 +128,7 @@ func (e *examples) gather(ctx context.Context, job *run.Job) (shares []train.Sha
 			corpora = append(corpora, train.Corpus{Examples: pairs.count(), Weight: cmp.Or(source.Weight, 1), Group: d.String()})
 		}
 	}
-	if e.count == 0 {
+	if e.count == 0 && !s.recipe.IsEnsemble() {
 		return nil, notes, errors.New("no training pair is usable: see `anuvad data check`, and model.positions")
 	}
 	return train.Mix(corpora, s.recipe.Train.Temperature), notes, nil

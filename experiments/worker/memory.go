@@ -24,7 +24,7 @@ func (s *system) askedPart() int {
 // fitted beforehand, to the machine's memory or the job's share of it.
 func (s *system) choosePart() (pieces int, note string, err error) {
 	settings := s.recipe.Settings
-	if !settings.Model.Wide() {
+	if !settings.Model.Wide() || s.recipe.IsEnsemble() {
 		return s.askedPart(), "", nil
 	}
 	room := int64(1 << 62)

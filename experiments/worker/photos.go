@@ -93,7 +93,7 @@ func (p photoRows) reportFaults(job *run.Job, e *eye) error {
 // pin records the checksum of something that a run learns from and does not hold. Once the run has a checkpoint, it
 // refuses another.
 func pin(r run.Run, name, sum, refusal string) error {
-	path := filepath.Join(r.Dir, name+".sha256")
+	path := pinPath(r, name)
 	if _, err := os.Stat(r.LatestPath()); err != nil && !r.HasModel() {
 		_ = os.Remove(path) // if it stays, it is checked
 	}
@@ -103,3 +103,5 @@ func pin(r run.Run, name, sum, refusal string) error {
 	}
 	return err
 }
+
+func pinPath(r run.Run, name string) string { return filepath.Join(r.Dir, name+".sha256") }

@@ -3,6 +3,7 @@ package worker
 import (
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"anuvad/engine/train"
@@ -82,6 +83,9 @@ func (r *recorder) explain(ending train.Ending) string {
 	case train.OutOfEpochs:
 		return fmt.Sprintf("reached max_epochs = %d", settings.MaxEpochs)
 	case train.NothingToLearn:
+		if r.job.Resolved.IsEnsemble() {
+			return "scored with the weights of " + strings.ReplaceAll(strings.Join(r.job.Resolved.Members, ", "), "../", "")
+		}
 		return "scored as it is, with model.tune = none"
 	case train.OutOfSteps:
 		return fmt.Sprintf("reached max_steps = %d", settings.MaxSteps)

@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"slices"
 
-	"anuvad/engine/checkpoint"
 	"anuvad/engine/tensor"
 	"anuvad/experiments/corpus"
 	"anuvad/experiments/messages"
@@ -202,13 +201,5 @@ func openBest(r run.Run, device string) (*system, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := openSystem(context.Background(), r, resolved, backend)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkpoint.LoadWeights(r.BestPath(), s.model.parameters()); err != nil {
-		s.close()
-		return nil, err
-	}
-	return s, nil
+	return openTrained(context.Background(), r, resolved, backend)
 }

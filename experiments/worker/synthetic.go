@@ -42,30 +42,39 @@ func completeData(ctx context.Context, job *run.Job, device string) error {
 	return noteTagCoverage(job)
 }
 
-// A maker adds synthetic parts to rows in one direction. Either model may be nil.
+// A maker adds synthetic parts to rows in one direction. Any of its models may be nil.
 type maker struct {
-	direction               corpus.Direction
-	translator, synthesiser *system
-	names                   []string
+	direction                        corpus.Direction
+	translator, synthesiser, teacher *system
+	names                            []string
+}
+
+// openHelper finds a trained run from the job's folder. Its role is for errors.
+func openHelper(job *run.Job, path, role string) (run.Run, error) {
+	helper, err := run.Open(filepath.Join(job.Dir, path))
+	if err != nil {
+		return helper, fmt.Errorf("a run that %s must stay where it was: %w", role, err)
+	}
+	if err := helper.CheckTrained(); err != nil {
+		return helper, fmt.Errorf("%w and then resume, as it %s", err, role)
+	}
+	return helper, nil
 }
 
 func (m *maker) open(job *run.Job, path, device string) (*system, error) {
 	if path == "" {
 		return nil, nil
 	}
-	helper, err := run.Open(filepath.Join(job.Dir, path))
+	helper, err := openHelper(job, path, "makes this one's synthetic rows")
 	if err != nil {
-		return nil, fmt.Errorf("the run that makes this one's synthetic rows must stay where it was: %w", err)
-	}
-	if state := helper.Status().State; state.Active() || !helper.HasModel() {
-		return nil, fmt.Errorf("%s, which makes this run's synthetic rows, is %s: let it finish, then resume", helper.Name, state)
+		return nil, err
 	}
 	m.names = append(m.names, helper.Name)
 	return openBest(helper, device)
 }
 
 func (m *maker) close() {
-	for _, s := range []*system{m.translator, m.synthesiser} {
+	for _, s := range []*system{m.translator, m.synthesiser, m.teacher} {
 		if s != nil {
 			s.close()
 		}
@@ -86,11 +95,18 @@ func (m *maker) complete(rows []corpus.Row) error {
 			rows[i].Source = sources[i]
 		}
 	}
-	if m.synthesiser == nil {
-		return nil
-	}
 	for i, row := range rows {
 		inputs[i] = input{sentence: row.Source, translation: row.Target}
+	}
+	if m.teacher != nil {
+		targets, err := m.teacher.translateText(m.direction, inputs)
+		for i, target := range targets {
+			rows[i].Target = target
+		}
+		return err
+	}
+	if m.synthesiser == nil {
+		return nil
 	}
 	tags, err := m.synthesiser.translateText(m.direction, inputs)
 	for i := range tags {
@@ -113,9 +129,21 @@ func keepSynthetic(ctx context.Context, job *run.Job, source corpus.Source, devi
 	} else if m.synthesiser != nil && !slices.Contains(m.synthesiser.recipe.Directions, m.direction) {
 		m.direction = m.direction.Reverse()
 	}
+	if m.teacher, err = m.open(job, source.TaughtBy, device); err != nil {
+		return err
+	} else if m.teacher != nil && !source.Serves(m.direction) {
+		m.direction = m.direction.Reverse()
+	}
 	set, err := source.Original().Load(m.direction)
 	if err != nil {
 		return err
+	}
+	if m.teacher != nil { // its rows keep neither their photo nor both sentences, so they could not be told later
+		reserved, err := job.Resolved.Reserved()
+		if err != nil {
+			return err
+		}
+		set.Rows = slices.DeleteFunc(set.Rows, reserved.Has)
 	}
 	partial := source.KeptPath() + ".partial"
 	file, done, err := resumeTable(partial, source.KeptHeader(m.direction))

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"anuvad/engine/checkpoint"
 	"anuvad/engine/subword"
 	"anuvad/engine/tensor"
 	"anuvad/experiments/corpus"
@@ -56,6 +57,8 @@ func openSystem(ctx context.Context, r run.Run, resolved recipe.Resolved, backen
 		s.languages = append(s.languages, int32(i))
 	}
 	switch {
+	case resolved.IsEnsemble():
+		err = s.openEnsemble(ctx, r)
 	case resolved.Model.IsMBART():
 		err = s.openMBART(ctx, r)
 	case resolved.Model.Captions():
@@ -67,6 +70,19 @@ func openSystem(ctx context.Context, r run.Run, resolved recipe.Resolved, backen
 		err = s.model.parameters().Allocate(backend)
 	}
 	if err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// openTrained is openSystem, with the run's best weights.
+func openTrained(ctx context.Context, r run.Run, resolved recipe.Resolved, backend tensor.Backend) (*system, error) {
+	s, err := openSystem(ctx, r, resolved, backend)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkpoint.LoadWeights(r.BestPath(), s.model.parameters()); err != nil {
 		s.close()
 		return nil, err
 	}

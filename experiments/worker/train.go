@@ -95,6 +95,9 @@ func prepare(ctx context.Context, job *run.Job, device string) (*system, []heldO
 	if err := errors.Join(keepVocabulary(ctx, job), keepSpellings(job, dev)); err != nil {
 		return nil, nil, err
 	}
+	if err := keepMembers(job); err != nil {
+		return nil, nil, err
+	}
 	if job.Resolved.Model.Wide() {
 		backend = backend.Wide()
 	}
@@ -153,7 +156,7 @@ func begin(ctx context.Context, job *run.Job, task *examples, dev []heldOut) (*r
 	for _, note := range notes {
 		events = append(events, run.Event{Kind: run.NoteEvent, Message: note})
 	}
-	if loop.Step == 0 {
+	if loop.Step == 0 && !job.Resolved.IsEnsemble() {
 		err = firstWeights(job, s, task)
 	}
 	for _, event := range events {

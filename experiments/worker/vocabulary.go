@@ -54,7 +54,7 @@ func keepInherited(job *run.Job, produce func() ([]byte, error)) error {
 
 // keepVocabulary gives the run a pretrained vocabulary, the one that its experiment shares, or one of its own.
 func keepVocabulary(ctx context.Context, job *run.Job) error {
-	if job.Resolved.Model.IsMBART() {
+	if job.Resolved.Model.IsMBART() && !job.Resolved.IsEnsemble() {
 		return keepPretrainedFiles(ctx, job)
 	}
 	learn := func() ([]byte, error) { return preparedVocabulary(ctx, job) }
