@@ -21,7 +21,7 @@ run: build
 # Without -count, Go would reuse the results of tests that run bin/. The second line checks what a CPU without AVX-512 runs.
 test: build
 	@$(NATIVE) $(GO_TEST) -count 1 ./...
-	@$(NATIVE) GODEBUG=cpu.avx512bw=off $(GO_TEST) -count 1 ./models/transformer ./models/resnet
+	@$(NATIVE) GODEBUG=cpu.avx512bw=off $(GO_TEST) -count 1 ./engine/tensor ./models/transformer ./models/resnet
 
 lint:
 	@$(NATIVE) .ci/lint

@@ -5,31 +5,15 @@ package kernel
 import (
 	"sync"
 	"unsafe"
-
-	"golang.org/x/sys/cpu"
 )
 
 // The products here sum in float32, and may round their factors to bf16. libtorch's pack the weights again on every call.
 // In bf16 they also cannot add into a float32 result, and compile a kernel for every new row count, which unpadded batches always have.
 
-const (
-	tileRows   = 6   // a tile of the result fills the registers
-	panelWidth = 64  // columns of a tile
-	depthBlock = 128 // pairs of a panel that stay in the nearest cache
-)
-
-// HasProducts reports whether this CPU runs the products.
-func HasProducts() bool { return cpu.X86.HasAVX512BW }
-
-// HasBF16 reports whether it runs them in bf16 too.
-func HasBF16() bool { return HasProducts() && cpu.X86.HasAVX512BF16 }
+const depthBlock = 128 // pairs of a panel that stay in the nearest cache
 
 // pair is two bf16 values that are neighbours along the dimension summed over.
 type pair = uint32
-
-//go:noescape
-func multiplyTile(out *float32, outStride int, initial *float32, initialStride int,
-	left *pair, rowStride, depthStride int, panel *pair, depth, rows int, columns uint64, ahead int, unrounded bool)
 
 // prefetch brings count values into the second cache. They need not exist.
 //
@@ -177,15 +161,21 @@ func (p *panels) multiply(out []float32, initial strided, left []pair, rowStride
 func (p *panels) multiplyBlock(k, rows int, out, initial strided, left []pair, rowStride, depthStride int) {
 	depth := min(depthBlock, p.depth-k)
 	for column := 0; column < p.columns; column += panelWidth {
-		panel, columns := &p.pairs[column*p.depth+k*panelWidth], ^uint64(0)>>max(0, column+panelWidth-p.columns)
+		panel, columns := p.pairs[column*p.depth+k*panelWidth:], min(panelWidth, p.columns-column)
 		for row, tile := 0, 0; row < rows; row, tile = row+tileRows, tile+1 {
-			// Weights come from memory, so each of the first four tiles fetches a quarter of the next panel.
-			from, ahead := &noBias[0], p.depth*panelWidth+min(tile, 3)*depth*panelWidth/4
+			to, from, count := out.values[row*out.stride+column:], noBias[:], min(tileRows, rows-row)
 			if initial.values != nil {
-				from = &initial.values[row*initial.stride+column]
+				from = initial.values[row*initial.stride+column:]
 			}
-			multiplyTile(&out.values[row*out.stride+column], out.stride, from, initial.stride,
-				&left[row*rowStride], rowStride, depthStride, panel, depth, min(tileRows, rows-row), columns, ahead, p.unrounded)
+			// Weights come from memory, so each of the first four tiles fetches a quarter of the next panel.
+			ahead := p.depth*panelWidth + min(tile, 3)*depth*panelWidth/4
+			if HasAVX512() {
+				multiplyTile(&to[0], out.stride, &from[0], initial.stride, &left[row*rowStride], rowStride, depthStride,
+					&panel[0], depth, count, ^uint64(0)>>(panelWidth-columns), ahead, p.unrounded)
+			} else {
+				multiplyTileAVX2(strided{to, out.stride}, strided{from, initial.stride}, &left[row*rowStride], rowStride, depthStride,
+					panel, depth, count, columns, ahead)
+			}
 		}
 	}
 }

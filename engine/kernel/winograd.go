@@ -21,7 +21,7 @@ type Filters [patchCells]panels
 
 // FiltersSuit reports whether this CPU runs Filters of the given shape.
 func FiltersSuit(inputs, outputs int) bool {
-	return HasProducts() && inputs%Lanes == 0 && outputs%Lanes == 0
+	return HasAVX512() && inputs%Lanes == 0 && outputs%Lanes == 0
 }
 
 // line is the channels of up to six pixels in a row or a column.

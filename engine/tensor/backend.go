@@ -116,7 +116,7 @@ func (b Backend) cores() int { return max(b.Threads, b.Team) }
 
 // libtorchThreads is 1 where the products are ours: libtorch's idle threads spin, and would take their cores.
 func (b Backend) libtorchThreads() int {
-	if b.operations() != (plain{}) && cpuHasAVX512() {
+	if b.Fused() {
 		return 1
 	}
 	return max(b.Team, 1)

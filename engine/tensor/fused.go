@@ -14,7 +14,7 @@ type fused struct{ plain }
 
 func cpuHasBF16() bool { return kernel.Supported() && kernel.HasBF16() }
 
-func cpuHasAVX512() bool { return kernel.HasProducts() }
+func cpuHasAVX512() bool { return kernel.HasAVX512() }
 
 func (b Backend) cpuOperations() operations {
 	if !kernel.Supported() || b.BF16 && !cpuHasBF16() {

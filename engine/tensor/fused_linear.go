@@ -43,39 +43,27 @@ func factorOf(values []float32, width int, transposed bool) kernel.Factor {
 
 // project writes x·weightᵀ + bias to out, unseen by autograd.
 func project(out, x Tensor, layer Affine) {
-	switch s, inputs := x.scope, layer.Weight.Shape[1]; {
-	case !kernel.HasProducts():
-		x, weight, bias := x.unary(lib.AtgDetach), s.Frozen(layer.Weight).transpose(0, 1), s.Frozen(layer.Bias)
-		s.call(func(result *lib.Ctensor) { lib.AtgAddmmOut(result, out.handle, bias.handle, x.handle, weight.handle) })
-	case s.Team > 0:
-		s.multiply(kernel.WideProduct{Out: out.memory(), Bias: layer.Bias.values(),
-			Left: factorOf(x.memory(), inputs, false), Right: factorOf(layer.Weight.values(), inputs, true)})
-	default:
+	s, inputs := x.scope, layer.Weight.Shape[1]
+	if s.Team == 0 {
 		layer.Weight.matrix(s.training()).Project(out.memory(), x.memory(), layer.Bias.values())
+		return
 	}
+	s.multiply(kernel.WideProduct{Out: out.memory(), Bias: layer.Bias.values(),
+		Left: factorOf(x.memory(), inputs, false), Right: factorOf(layer.Weight.values(), inputs, true)})
 }
 
 // projectBackward writes the gradient of x to into, and adds to the layer's.
 func projectBackward(into, gradient, x Tensor, layer Affine) {
 	s, from, learns := x.scope, gradient.memory(), !layer.Weight.Fixed
 	outputs, inputs := layer.Weight.Shape[0], layer.Weight.Shape[1]
-	switch {
-	case !kernel.HasProducts():
-		weight := s.Frozen(layer.Weight)
-		s.call(func(out *lib.Ctensor) { lib.AtgMmOut(out, into.handle, gradient.handle, weight.handle) })
-		if learns {
-			sum, x, transposed := s.view(layer.Weight, s.lesson.Gradients), x.unary(lib.AtgDetach), gradient.transpose(0, 1)
-			s.call(func(out *lib.Ctensor) { lib.AtgAddmm_(out, sum.handle, transposed.handle, x.handle) })
-		}
-	case s.Team > 0 || !learns:
-		s.multiply(kernel.WideProduct{Out: into.memory(), Left: factorOf(from, outputs, false), Right: factorOf(layer.Weight.values(), inputs, false)})
-		if learns {
-			s.multiply(kernel.WideProduct{Out: s.gradientOf(layer.Weight), Add: true,
-				Left: factorOf(from, outputs, true), Right: factorOf(x.memory(), inputs, false)})
-		}
-	default:
+	if s.Team == 0 && learns {
 		projectStripsBackward(into, x, layer, func(first int) ([]float32, int) { return from[first:], outputs })
 		return
+	}
+	s.multiply(kernel.WideProduct{Out: into.memory(), Left: factorOf(from, outputs, false), Right: factorOf(layer.Weight.values(), inputs, false)})
+	if learns {
+		s.multiply(kernel.WideProduct{Out: s.gradientOf(layer.Weight), Add: true,
+			Left: factorOf(from, outputs, true), Right: factorOf(x.memory(), inputs, false)})
 	}
 	if !layer.Bias.Fixed {
 		kernel.AddRows(s.gradientOf(layer.Bias), from, outputs)

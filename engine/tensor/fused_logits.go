@@ -26,7 +26,7 @@ func eachBlock(s *Scope, rows, most int, use func(first, count int)) {
 }
 
 // logits are those of a block of rows. They are made a strip of columns at a time, and each strip is used while it is
-// in the cache. Where the products are not from packed weights, there is one strip.
+// in the cache. Where the products are a wide model's, there is one strip.
 type logits struct {
 	x                    Tensor
 	output               Affine
@@ -39,7 +39,7 @@ type logits struct {
 // eachLogits keeps all of a block's strips only in training.
 func eachLogits(x Tensor, output Affine, use func(first int, block *logits)) {
 	s, entries, most := x.scope, output.Weight.Shape[0], stripRows
-	packed := kernel.HasProducts() && s.Team == 0 && (!s.training() || !output.Weight.Fixed)
+	packed := s.Team == 0 && (!s.training() || !output.Weight.Fixed)
 	if !packed {
 		most = wholeRows(s)
 	}
