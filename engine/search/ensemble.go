@@ -19,8 +19,8 @@ func (e Ensemble) Step(parents []int, pieces []int32) (tensor.Tensor, tensor.Aff
 }
 
 // Refill is a Refiller's, if every member is one.
-func (e Ensemble) Refill(kept []int, count int) {
+func (e Ensemble) Refill(kept []int, first, count int) {
 	for _, member := range e.Members {
-		member.(Refiller).Refill(kept, count)
+		member.(Refiller).Refill(kept, first, count)
 	}
 }

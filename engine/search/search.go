@@ -16,12 +16,6 @@ type Stepper interface {
 	Step(parents []int, pieces []int32) (tensor.Tensor, tensor.Affine)
 }
 
-// Refiller is a Stepper that begins its sentences a few at a time, and none until it is told to.
-type Refiller interface {
-	// Refill keeps those hypotheses of the step before and begins count more sentences, numbered in that order.
-	Refill(kept []int, count int)
-}
-
 // Settings hold for every sentence alike, so that an output never depends on its batch.
 type Settings struct {
 	Beam, MaxPieces int
@@ -29,7 +23,7 @@ type Settings struct {
 	Forced          int     // pieces that the model puts first by itself, which count in that length
 	StopsEarly      bool    // a sentence is done once Beam hypotheses have ended, though a living one might overtake them
 	BestOnly        bool    // only the pieces of the best hypothesis are wanted, which may save work
-	Window          int     // if set, a Refiller has at most so many sentences at once: new ones replace those that end
+	Queue           *Queue  // if set, the model is a Refiller, and searches only the sentences that it takes from there
 	Start, End      int32
 	Banned          []bool // per piece
 	BannedFirst     []bool // the same for the first piece after the prefix
@@ -62,7 +56,9 @@ type beam struct {
 func Run(s *tensor.Scope, model Stepper, prefixes [][]int32, settings Settings) [][]Hypothesis {
 	beams := make([]beam, len(prefixes))
 	for i := range beams {
-		beams[i] = beam{prefix: prefixes[i], alive: []*node{{piece: settings.Start, row: i}}}
+		if beams[i].prefix = prefixes[i]; settings.Queue == nil {
+			beams[i].alive = []*node{{piece: settings.Start, row: i}}
+		}
 	}
 	width := 1
 	if settings.Beam > 1 {
@@ -88,34 +84,19 @@ func Run(s *tensor.Scope, model Stepper, prefixes [][]int32, settings Settings) 
 // runInTurn chooses the living hypotheses after each step, and gives the model only those.
 func runInTurn(s *tensor.Scope, model Stepper, beams []beam, width int, settings *Settings) {
 	var active []*beam
-	for begun := 0; ; {
+	for i := range beams {
+		active = append(active, &beams[i])
+	}
+	for waiting := settings.Queue != nil; ; {
 		active = slices.DeleteFunc(active, func(b *beam) bool { return len(b.alive) == 0 || b.alive[0].length == settings.MaxPieces })
-		if window := cmp.Or(settings.Window, len(beams)); begun < len(beams) && len(active) <= window/2 {
-			count := min(window-len(active), len(beams)-begun)
-			active, begun = refill(model, active, beams[begun:begun+count], settings), begun+count
+		if waiting && len(active) <= settings.Queue.Window/2 {
+			active, waiting = refill(model.(Refiller), active, beams, settings)
 		}
 		if len(active) == 0 {
 			return
 		}
 		s.Within(func() { step(model, active, width, settings) })
 	}
-}
-
-// refill adds the fresh beams to the active ones, and numbers their hypotheses anew.
-func refill(model Stepper, active []*beam, fresh []beam, settings *Settings) []*beam {
-	var kept []int
-	for _, b := range active {
-		for _, n := range b.alive {
-			kept, n.row = append(kept, n.row), len(kept)
-		}
-	}
-	for i := range fresh {
-		fresh[i].alive[0].row, active = len(kept)+i, append(active, &fresh[i])
-	}
-	if settings.Window > 0 {
-		model.(Refiller).Refill(kept, len(fresh))
-	}
-	return active
 }
 
 func step(model Stepper, active []*beam, width int, settings *Settings) {

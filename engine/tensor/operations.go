@@ -54,6 +54,14 @@ func (t Tensor) SetRows(first int, x Tensor) {
 	t.Rows(first, x.Shape()[0]).Set(x)
 }
 
+// KeepRows moves the given rows, which are in rising order, to the front of t. It is for the CPU, and has no derivative.
+func (t Tensor) KeepRows(rows []int32) {
+	values, width := t.memory(), t.Shape()[1]
+	for place, row := range rows {
+		copy(values[place*width:][:width], values[int(row)*width:])
+	}
+}
+
 // Linear returns t·weightᵀ + bias.
 func (t Tensor) Linear(layer Affine) Tensor { return t.scope.ops.linear(t, layer) }
 

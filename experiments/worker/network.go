@@ -61,8 +61,8 @@ func (t translator) loss(s *tensor.Scope, pairs []transformer.Pair) tensor.Later
 }
 
 func (t translator) begin(s *tensor.Scope, pairs []transformer.Pair, settings search.Settings) search.Stepper {
-	if settings.Window > 0 {
-		return t.Queue(s, pairs, settings.Window, settings.Beam*settings.MaxPieces)
+	if settings.Queue != nil {
+		return t.Queue(s, pairs, settings.Queue.Window, settings.Beam*settings.MaxPieces)
 	}
 	return t.Begin(s, pairs, len(pairs)*settings.Beam*settings.MaxPieces)
 }

@@ -50,11 +50,8 @@ func (s *system) search(pairs []transformer.Pair, settings search.Settings, batc
 	slices.SortStableFunc(order, func(a, b int) int { return len(pairs[b].Source) - len(pairs[a].Source) })
 	batches, results := slices.Collect(slices.Chunk(order, batch)), make([][]search.Hypothesis, len(pairs))
 	if s.backend.Fused() && s.eye == nil && len(batches) > s.backend.Threads {
-		// Each thread refills one batch. A few long outputs would otherwise read all the weights for themselves at each step.
-		batches, settings.Window = make([][]int, s.backend.Threads), batch
-		for place, i := range order {
-			batches[place%len(batches)] = append(batches[place%len(batches)], i)
-		}
+		// These kernels give a row the same result in any batch, so it does not matter which thread takes it.
+		batches, settings.Queue = slices.Repeat([][]int{order}, s.backend.Threads), &search.Queue{Window: batch}
 	}
 	err := s.backend.Spread(len(batches), func(b int) error {
 		var chosen []transformer.Pair
@@ -64,12 +61,14 @@ func (s *system) search(pairs []transformer.Pair, settings search.Settings, batc
 		}
 		return s.backend.Run(func(scope *tensor.Scope) {
 			for j, found := range search.Run(scope, s.model.begin(scope, chosen, settings), prefixes, settings) {
-				results[batches[b][j]] = found
+				if found != nil {
+					results[batches[b][j]] = found
+				}
 			}
 		})
 	})
 	if batch = min(batch, len(pairs)); tensor.OutOfMemory(err) && batch > 1 {
-		settings.Window = 0
+		settings.Queue = nil
 		return s.search(pairs, settings, batch/2)
 	}
 	return results, err

@@ -22,9 +22,10 @@ func TestARefilledSearchFindsWhatOneBatchDoes(t *testing.T) {
 			Must(t, m.Base.Backend().Run(func(s *tensor.Scope) {
 				settings := m.searchSettings(beam)
 				want := search.Run(s, m.Begin(s, pairs, len(pairs)*beam*settings.MaxPieces), prefixes, settings)
-				for _, settings.Window = range []int{1, 2, 7, 40} {
-					for i, found := range search.Run(s, m.Queue(s, pairs, settings.Window, beam*settings.MaxPieces), prefixes, settings) {
-						agree(t, fmt.Sprintf("BART %v, beam %d, window %d, sentence %d", m.BART, beam, settings.Window, i), found, want[i])
+				for _, window := range []int{1, 2, 7, 40} {
+					settings.Queue = &search.Queue{Window: window}
+					for i, found := range search.Run(s, m.Queue(s, pairs, window, beam*settings.MaxPieces), prefixes, settings) {
+						agree(t, fmt.Sprintf("BART %v, beam %d, window %d, sentence %d", m.BART, beam, window, i), found, want[i])
 					}
 				}
 			}))

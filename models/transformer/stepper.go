@@ -28,7 +28,7 @@ type history struct {
 func (m *Model) Begin(s *tensor.Scope, pairs []Pair, room int) *Stepper {
 	d, sources := m.newStepper(s, pairs, room+len(pairs)*m.Forced()), m.sources(pairs)
 	d.sources, d.memory = sources.sentences, m.encode(s, sources)
-	d.open(0)
+	d.open(0, len(pairs))
 	return d
 }
 
@@ -43,9 +43,9 @@ func (m *Model) roomForKeys(s *tensor.Scope, rows int) (layers []tensor.Tensor) 
 	return layers
 }
 
-// open adds a hypothesis for each sentence from first on, which has read its opening but for the last piece.
-func (d *Stepper) open(first int) {
-	fresh, pieces := make([]history, len(d.sources)-first), make([]int32, len(d.sources)-first)
+// open adds a hypothesis for each of count sentences from first on, which has read its opening but for the last piece.
+func (d *Stepper) open(first, count int) {
+	fresh, pieces := make([]history, count), make([]int32, count)
 	for i := range fresh {
 		fresh[i].sentence = first + i
 	}
