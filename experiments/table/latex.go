@@ -36,18 +36,53 @@ func latexText(text string) string {
 	return escaped.String()
 }
 
-// unfoldedColumns is as many as fit across a page with each heading on one line.
-const unfoldedColumns = 7
+// How much fits across a page: columns with each heading on one line, and characters.
+const (
+	unfoldedColumns = 7
+	pageCharacters  = 108
+)
 
 func (s Sheet) latex() string {
 	var text strings.Builder
+	text.WriteString("\\begin{table*}\n\\centering\\footnotesize\\setlength{\\tabcolsep}{3pt}\n")
+	block := s.block(Block{End: len(s.Rows), Gap: 1}, len(s.Columns) > unfoldedColumns, textWidth)
+	for places := block.Places; len(places) > 0; {
+		count := block.fitting(places, pageCharacters-len("direction "))
+		text.WriteString(s.tabular(places[:count], block.Grouped) + "\\par\\medskip\n")
+		places = places[count:]
+	}
+	// The notes grow with the table, and TeX stops at a caption of some 3,500 characters.
+	caption := strings.Join(slices.Concat([]string{s.Title + "."}, s.Notices, s.boldLegend()), " ")
+	fmt.Fprintf(&text, "\\caption{%s}\n\\raggedright\n%s\n\\end{table*}\n", latexText(caption), latexText(strings.Join(s.Notes, " ")))
+	return text.String()
+}
+
+// fitting counts the first places that fit in width: whole groups if any does, and at least one place.
+func (b Block) fitting(places []Place, width int) int {
+	count := 1
+	for count < len(places) && b.Width(places[:count+1]) <= width {
+		count++
+	}
+	for end := count; end > 0 && count < len(places); end-- {
+		if places[end].Span > 0 {
+			return end
+		}
+	}
+	return count
+}
+
+func (s Sheet) tabular(places []Place, grouped bool) string {
+	var text strings.Builder
 	line := func(cells []string) { text.WriteString(strings.Join(cells, " & ") + ` \\` + "\n") }
-	fmt.Fprintf(&text, "\\begin{table*}\n\\centering\\footnotesize\\setlength{\\tabcolsep}{3pt}\n\\begin{tabular}{l%s}\n\\hline\n", strings.Repeat("c", len(s.Columns)))
-	block := s.block(Block{End: len(s.Rows)}, len(s.Columns) > unfoldedColumns, textWidth)
+	fmt.Fprintf(&text, "\\begin{tabular}{l%s}\n\\hline\n", strings.Repeat("c", len(places)))
 	groups, leaves := []string{""}, []string{"direction"}
-	for _, place := range block.Places {
-		if place.Span > 0 {
-			groups = append(groups, fmt.Sprintf(`\multicolumn{%d}{c}{%s}`, place.Span, latexText(place.Group)))
+	for i, place := range places {
+		if i == 0 || place.Span > 0 {
+			span := 1
+			for i+span < len(places) && places[i+span].Span == 0 {
+				span++
+			}
+			groups = append(groups, fmt.Sprintf(`\multicolumn{%d}{c}{%s}`, span, latexText(place.Group)))
 		}
 		leaf := latexText(place.Leaf[0])
 		if len(place.Leaf) > 1 {
@@ -55,15 +90,15 @@ func (s Sheet) latex() string {
 		}
 		leaves = append(leaves, leaf)
 	}
-	if block.Grouped {
+	if grouped {
 		line(groups)
 	}
 	line(leaves)
 	text.WriteString("\\hline\n")
 	for _, row := range s.Rows {
 		cells := []string{latexText(row.Direction)}
-		for _, entry := range row.Entries {
-			e, best := entry.withoutBest()
+		for _, place := range places {
+			e, best := row.Entries[place.Column].withoutBest()
 			figure := latexText(e.Text)
 			if best {
 				figure = `\textbf{` + figure + `}`
@@ -72,7 +107,5 @@ func (s Sheet) latex() string {
 		}
 		line(cells)
 	}
-	caption := strings.Join(slices.Concat([]string{s.Title + "."}, s.Notices, s.boldLegend(), s.Notes), " ")
-	fmt.Fprintf(&text, "\\hline\n\\end{tabular}\n\\caption{%s}\n\\end{table*}\n", latexText(caption))
-	return text.String()
+	return text.String() + "\\hline\n\\end{tabular}"
 }

@@ -20,6 +20,16 @@ func TestOracleLaTeXCompilesAndFitsAPage(t *testing.T) {
 	group := setups(t, "tag-setups")
 	document := `\documentclass{article}\setlength{\textwidth}{16cm}\begin{document}` + "\n"
 	document += build(t, table.Request{}, group).Sheet(table.Score, false).Export("latex", 0)
+	if parts := strings.Count(document, `\begin{tabular}`); parts != 1 {
+		t.Errorf("the paper's table is in %d parts", parts)
+	}
+	plain, tagged := plainAndTagged(t)
+	for _, request := range []table.Request{{}, {BestOnly: true, Split: "dev"}} {
+		for _, view := range table.Views() {
+			document += build(t, request, plain, tagged).Sheet(view, true).Export("latex", 0) + "\\clearpage\n"
+		}
+	}
+	document += manyControls(t).Export("latex", 0) + "\\clearpage\n"
 	short := build(t, table.Request{BestOnly: true}, group)
 	short.Name = "[a]_b & 5% #1 $ {\\end} ^ ~ <|> हिन्दी €"
 	short.Rows[0].Best().System = "*{}_\\\\[2]"
