@@ -26,6 +26,7 @@ var scenarios = []struct {
 	{"Habits", habits},
 	{"Regions", regions},
 	{"HostileText", hostileText},
+	{"HostileRun", hostileRun},
 }
 
 func TestScenarios(t *testing.T) { playAll(t, func(*testing.T) link { return direct }) }
