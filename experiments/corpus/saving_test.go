@@ -98,6 +98,7 @@ func TestSpoiltFilesNameTheCause(t *testing.T) {
 	const pair, region = "a ball,गेंद\n", "7,1,2,3,4,a ball,गेंद\n"
 	for _, c := range []struct{ content, want string }{
 		{"", "dev.csv is empty"},
+		{"Sr.,id\n1,2\n", "line 1 names no column of text"},
 		{"0,1\n" + pair + pair, "line 1 looks like a header"},
 		{"English,हिन्दी वाक्य\n" + pair + pair, "line 1 looks like a header"},
 		{"a,b,c,d,e,f,g\n" + region + region, "line 1 looks like a header"},

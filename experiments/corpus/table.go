@@ -33,9 +33,12 @@ func inspectTable(path string, expected []string) (*table, error) {
 		return nil, err
 	}
 	for _, t := range candidates {
-		if t.findHeader(expected) {
+		switch headed := t.findHeader(expected); {
+		case headed && !slices.ContainsFunc(t.roles, holdsText):
+			return nil, fmt.Errorf("%s, line %d names no column of text; %w", path, t.firstLine-1, errUnnamedColumns)
+		case headed:
 			return t, nil
-		} else if t.findVisualGenome() {
+		case t.findVisualGenome():
 			return t, t.refuseUnknownHeader()
 		}
 	}

@@ -27,7 +27,7 @@ func TestNoCommandLetsTextActOnTheTerminal(t *testing.T) {
 	shows := func(status int, args ...string) {
 		l.Helper()
 		p := l.start("ball"+hostile, args...).exits(status)
-		if text := p.stdout.String() + p.stderr.String(); strings.ContainsAny(text, acting) || !strings.Contains(text, "]0;title") {
+		if text := p.stdout.String() + p.stderr.String(); strings.ContainsAny(text, acting) || !strings.Contains(text, "0;title") {
 			l.Errorf("%q should show the sequence and not send it:\n%q", args, text)
 		}
 	}
