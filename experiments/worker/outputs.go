@@ -22,7 +22,10 @@ func writeOutputs(ctx context.Context, job *run.Job, s *system) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if split.Output, err = s.translateText(split.direction, split.inputs); err != nil {
+		var cut overlong
+		if split.Output, err = cut.translate(s, split.direction, split.inputs); err != nil {
+			return err
+		} else if err := cut.note(job, split.name+" "+split.direction.String()); err != nil {
 			return err
 		}
 		if s.recipe.Model.ReadsObjectTags() && !slices.ContainsFunc(split.Tags, func(tags []string) bool { return len(tags) > 0 }) {

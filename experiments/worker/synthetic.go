@@ -47,6 +47,7 @@ type maker struct {
 	direction                        corpus.Direction
 	translator, synthesiser, teacher *system
 	names                            []string
+	cut                              overlong
 }
 
 // openHelper finds a trained run from the job's folder. Its role is for errors.
@@ -87,7 +88,7 @@ func (m *maker) complete(rows []corpus.Row) error {
 		for i, row := range rows {
 			inputs[i] = input{sentence: row.Target}
 		}
-		sources, err := m.translator.translateText(m.direction.Reverse(), inputs)
+		sources, err := m.cut.translate(m.translator, m.direction.Reverse(), inputs)
 		if err != nil {
 			return err
 		}
@@ -99,7 +100,7 @@ func (m *maker) complete(rows []corpus.Row) error {
 		inputs[i] = input{sentence: row.Source, translation: row.Target}
 	}
 	if m.teacher != nil {
-		targets, err := m.teacher.translateText(m.direction, inputs)
+		targets, err := m.cut.translate(m.teacher, m.direction, inputs)
 		for i, target := range targets {
 			rows[i].Target = target
 		}
@@ -108,7 +109,7 @@ func (m *maker) complete(rows []corpus.Row) error {
 	if m.synthesiser == nil {
 		return nil
 	}
-	tags, err := m.synthesiser.translateText(m.direction, inputs)
+	tags, err := m.cut.translate(m.synthesiser, m.direction, inputs)
 	for i := range tags {
 		rows[i].Tags = corpus.SplitTags(tags[i])
 	}
@@ -173,7 +174,7 @@ func keepSynthetic(ctx context.Context, job *run.Job, source corpus.Source, devi
 		return err
 	}
 	where, _ := filepath.Rel(job.Dir, source.KeptPath())
-	return errors.Join(os.Rename(partial, source.KeptPath()),
+	return errors.Join(os.Rename(partial, source.KeptPath()), m.cut.note(job, source.String()),
 		note(job, "%s: %s made %d rows, which are kept in %s", source, strings.Join(m.names, " and "), len(set.Rows), where))
 }
 

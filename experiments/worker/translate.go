@@ -138,10 +138,5 @@ var errNoOutput = fmt.Errorf("the model's predictions are %w", tensor.ErrNotFini
 
 // translateText translates with the recipe's own settings.
 func (s *system) translateText(d corpus.Direction, inputs []input) ([]string, error) {
-	translations, err := s.translate(d, inputs, 0, 0)
-	texts := make([]string, len(translations))
-	for i, translation := range translations {
-		texts[i] = translation.Text
-	}
-	return texts, err
+	return new(overlong).translate(s, d, inputs)
 }
