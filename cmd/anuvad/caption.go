@@ -18,12 +18,8 @@ func captionCommand() *cobra.Command {
 			"For an experiment, the captioner that is best on dev answers.",
 		Example: `  anuvad caption caption street.jpg --box 120,40,200,160
   anuvad caption captioners street.jpg --to ml --box 0,0,80,80 --box 80,0,80,80 --json`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) != 2 {
-				return fmt.Errorf("name a run and a picture: anuvad %s", cmd.Use)
-			}
-			return nil
-		},
+		Args:              arguments(2, 2, "name a run and a picture"),
+		ValidArgsFunction: completeOneRun,
 	}
 	flags := addModelFlags(cmd)
 	boxes := cmd.Flags().StringArray("box", nil, "A box as x,y,width,height in pixels; may be repeated (default the whole picture)")
@@ -43,7 +39,9 @@ func captionCommand() *cobra.Command {
 		}
 		unfinished := 0
 		for _, region := range regions {
-			captions, err := engine.Caption(cmd.Context(), model, []photo.Region{region})
+			captions, err := while(cmd, "captioning", func() ([]messages.Translation, error) {
+				return engine.Caption(cmd.Context(), model, []photo.Region{region})
+			})
 			if err != nil {
 				return err
 			} else if captions[0].Error != "" {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -34,12 +33,8 @@ func compareCommand() *cobra.Command {
   anuvad compare vg-tags --controls --filter tags
   anuvad compare vg-paper --export-marks marks.csv
   anuvad compare vg-paper vg-two-phase --open`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return errors.New("name one or more runs or output files: anuvad compare RUN|FILE")
-			}
-			return nil
-		},
+		Args:              arguments(1, many, "name one or more runs or output files"),
+		ValidArgsFunction: completeRuns,
 	}
 	var asked screen.OpenCompare
 	var options compareOptions
@@ -77,13 +72,16 @@ func compareCommand() *cobra.Command {
 			return openWorkbench(cmd, asked)
 		}
 		request, query := compare.Unpack(asked)
-		request.RunsDir, request.Progress = runsDir(cmd), slowStages(cmd)
+		wait := startWait(cmd, "opening")
+		defer wait.end()
+		request.RunsDir, request.Progress = runsDir(cmd), func(stage string) { wait.now(strings.ToLower(stage)) }
 		comparison, err := analysis.Open(cmd.Context(), request)
 		if err != nil {
 			return err
 		}
+		wait.now("choosing the sentences")
 		selection, err := comparison.Start(asked.Baseline, asked.System, query)
-		if err != nil {
+		if wait.end(); err != nil {
 			return err
 		}
 		if options.export != "" {
@@ -110,16 +108,6 @@ func compareChoices() string {
 		fmt.Fprintf(&text, "  %-12s%s\n", order.Name, order.Help)
 	}
 	return strings.TrimSpace(text.String())
-}
-
-// slowStages names the stages on a terminal, once the work has turned out to be long.
-func slowStages(cmd *cobra.Command) func(stage string) {
-	began := time.Now()
-	return func(stage string) {
-		if time.Since(began) > 300*time.Millisecond && isTerminal(cmd.ErrOrStderr()) {
-			notef(cmd, "%s…", stage)
-		}
-	}
 }
 
 func exportMarks(cmd *cobra.Command, marks analysis.Marks, options compareOptions, asJSON bool) error {

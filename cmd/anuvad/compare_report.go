@@ -35,15 +35,20 @@ type reportedSentence struct {
 }
 
 func printComparison(cmd *cobra.Command, selection *analysis.Selection, options compareOptions, asJSON bool) error {
+	wait := startWait(cmd, "summarising")
+	var summary analysis.Summary
+	if asJSON || options.summaries {
+		summary = selection.Summarise(selection.Pair)
+	}
 	sentences, err := reportSentences(selection, options)
-	if err != nil {
+	if wait.end(); err != nil {
 		return err
 	}
 	if asJSON {
 		names := selection.Names()
 		return printJSON(cmd, compareReport{
 			selection.Systems, selection.Split, selection.Direction, selection.Tokenizer, selection.Notices,
-			names[selection.Baseline], names[selection.System], selection.Summarise(selection.Pair),
+			names[selection.Baseline], names[selection.System], summary,
 			selection.Len(), len(selection.Sentences), selection.Order.Name, sentences,
 		})
 	}
@@ -52,7 +57,7 @@ func printComparison(cmd *cobra.Command, selection *analysis.Selection, options 
 		return err
 	}
 	if options.summaries {
-		if err := printSummary(cmd, selection.Summarise(selection.Pair), options.ngrams); err != nil {
+		if err := printSummary(cmd, summary, options.ngrams); err != nil {
 			return err
 		}
 	}

@@ -31,16 +31,16 @@ Nothing is changed. The exit status is 1 only if some of it cannot be read.`,
   anuvad data check hindi-visual-genome --images VG_100K
   anuvad data check finalrepo --json
   anuvad data check pmindia.v1.hi-en.tsv --all`,
-		Args: cobra.ExactArgs(1),
+		Args: oneArgument("name a folder or a file of data"),
 	}
 	asJSON := jsonFlag(cmd)
 	all := cmd.Flags().Bool("all", false, fmt.Sprintf("List every bad row, not just the first %d of each set", shownProblems))
 	images := imagesFlag(cmd)
 	tags := cmd.Flags().StringArray("tags", nil, "Tag file of the corpus's photos; may be repeated (default object-tags.tsv beside it or a level up)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		line := statusLine{cmd: cmd}
-		report, err := audit.Check(args[0], *images, *tags, func(what string) { line.show("reading " + what) })
-		line.show("")
+		wait := startWait(cmd, "looking for data")
+		report, err := audit.Check(args[0], *images, *tags, func(what string) { wait.now("reading " + what) })
+		wait.end()
 		switch {
 		case err != nil:
 			return err

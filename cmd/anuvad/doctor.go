@@ -67,7 +67,7 @@ func doctorCommand() *cobra.Command {
 		}
 		ctx, cancel := context.WithTimeout(cmd.Context(), engineTime)
 		defer cancel()
-		devices, problem := client.Devices(ctx)
+		devices, problem := while(cmd, "starting the engine", func() (messages.Devices, error) { return client.Devices(ctx) })
 		if problem != nil {
 			c.EngineProblem = problem.Error()
 		} else {

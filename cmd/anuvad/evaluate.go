@@ -23,7 +23,8 @@ func evaluateCommand() *cobra.Command {
 		Example: `  anuvad evaluate vg-paper --data flores/devtest.en --beam 5
   anuvad evaluate vg-tag-setups --from en --to hi --data blind.en --name submission
   anuvad evaluate vg-tags --data hindi-visual-genome-test.txt --tags object-tags.tsv --beam 5`,
-		Args: oneArgument("name a run or an experiment"),
+		Args:              oneArgument("name a run or an experiment"),
+		ValidArgsFunction: completeOneRun,
 	}
 	flags := addSentenceFlags(cmd)
 	data := cmd.Flags().String("data", "", "The text to translate, with or without references")
@@ -48,11 +49,11 @@ func evaluateCommand() *cobra.Command {
 		if err := fetchPretrainedOf(cmd, model.Run); err != nil {
 			return err
 		}
-		line := statusLine{cmd: cmd}
+		wait := startWait(cmd, "translating")
 		evaluation, err := engine.Evaluate(cmd.Context(), model, *data, *name, func(done, all int) {
-			line.show(fmt.Sprintf("translating: %d of %d lines done", done, all))
+			wait.now(fmt.Sprintf("translating: %d of %d lines done", done, all))
 		})
-		if line.show(""); err != nil {
+		if wait.end(); err != nil {
 			return err
 		}
 		if n := len(evaluation.Problems); n > 0 {

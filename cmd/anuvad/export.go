@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"anuvad/experiments/client"
@@ -11,11 +9,16 @@ import (
 
 func exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "export",
-		Short:   "Write what a run has made for another program",
-		Example: "  anuvad export model mbart-text tuned-mbart",
+		Use:   "export",
+		Short: "Write what a run has made for another program",
+		Example: `  anuvad export csv vg-paper > curves.csv
+  anuvad export tensorboard vg-tag-setups
+  anuvad export svg vg-paper --output curves.svg
+  anuvad export model mbart-text tuned-mbart`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(exportModelCommand())
+	cmd.AddCommand(exportCSVCommand(), exportTensorBoardCommand(), exportSVGCommand(), exportModelCommand())
 	return cmd
 }
 
@@ -27,13 +30,12 @@ func exportModelCommand() *cobra.Command {
 			"What LoRA has learnt is merged into the weights.",
 		Example: `  anuvad export model mbart-text tuned-mbart
   anuvad export model mbart-tags --to ml tuned-mbart-ml`,
+		Args:              arguments(2, 2, "name a run and a new folder"),
+		ValidArgsFunction: completeOneRun,
 	}
 	from := cmd.Flags().String("from", "", "Language of the input, if the run learnt several")
 	to := cmd.Flags().String("to", "", "Language to write, if the run learnt several")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if len(args) != 2 {
-			return errors.New("name a run and a new folder: anuvad export " + cmd.Use)
-		}
 		var model client.Model
 		if model.Run, model.Direction, err = run.Resolve(runsDir(cmd), args[0], *from, *to); err != nil {
 			return err
@@ -43,7 +45,9 @@ func exportModelCommand() *cobra.Command {
 		}
 		engine := client.New("cpu")
 		defer engine.Close()
-		if err := engine.Export(cmd.Context(), model, args[1]); err != nil {
+		wait := startWait(cmd, "writing the model")
+		err = engine.Export(cmd.Context(), model, args[1])
+		if wait.end(); err != nil {
 			return err
 		}
 		notef(cmd, "Wrote %s, %s, to %s", model.Run.Name, model.Direction, args[1])

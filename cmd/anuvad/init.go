@@ -13,19 +13,23 @@ import (
 )
 
 func initCommand() *cobra.Command {
-	long := "Write a commented recipe to edit. It never replaces a file. The built-in recipes:\n"
-	for _, name := range recipe.Names() {
-		long += fmt.Sprintf("\n%-21s %s", name, recipe.Describe(name))
-	}
 	cmd := &cobra.Command{
 		Use:   "init [RECIPE]",
 		Short: "Write a commented recipe to edit",
-		Long:  long,
+		Long:  "Write a commented recipe to edit. It never replaces a file.",
 		Example: `  anuvad init --data hindi-visual-genome
   anuvad init tag-setups --output study.toml`,
-		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: recipe.Names(),
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeRecipe,
 	}
+	// Describing the recipes parses them all, which every command would otherwise wait for.
+	cmd.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		cmd.Long += " The built-in recipes:\n"
+		for _, name := range recipe.Names() {
+			cmd.Long += fmt.Sprintf("\n%-21s %s", name, recipe.Describe(name))
+		}
+		cmd.Root().HelpFunc()(cmd, args)
+	})
 	data := cmd.Flags().String("data", "", "Folder of data to name in the recipe")
 	output := cmd.Flags().StringP("output", "o", "", "File to write, or - for standard output (default RECIPE.toml)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -53,6 +53,7 @@ func rootCommand() *cobra.Command {
 		root.AddCommand(command())
 	}
 	addWorkbench(root)
+	addCompletion(root)
 	return root
 }
 

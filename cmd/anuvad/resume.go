@@ -15,7 +15,8 @@ func resumeCommand() *cobra.Command {
 		Example: `  anuvad resume vg-paper
   anuvad resume vg-paper --set train.max_epochs=60 --detach
   anuvad resume tag-setups --sbatch=--time=24:00:00`,
-		Args: oneArgument("name a run or an experiment"),
+		Args:              oneArgument("name a run or an experiment"),
+		ValidArgsFunction: completeOneRun,
 	}
 	job := addJobFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

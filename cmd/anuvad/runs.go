@@ -19,6 +19,7 @@ func runsCommand() *cobra.Command {
 		Example: `  anuvad runs
   anuvad runs vg-tag-setups --json
   anuvad runs --diff vg-paper vg-paper-2`,
+		ValidArgsFunction: completeRuns,
 	}
 	asJSON := jsonFlag(cmd)
 	diff := cmd.Flags().Bool("diff", false, "Show how the recipes of two runs differ")

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 
@@ -21,12 +20,7 @@ func scoreCommand() *cobra.Command {
 		Example: `  anuvad score test.hi output.hi
   anuvad score ref1.en ref2.en output.en --metrics chrf++,ter --json
   anuvad score test.hi output.hi --tokenize indic --metrics ribes`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) < 2 {
-				return errors.New("name the reference and then the output: anuvad score REF... HYP")
-			}
-			return nil
-		},
+		Args: arguments(2, many, "name the reference and then the output"),
 	}
 	tokenizerName := tokenizeFlag(cmd)
 	metricNames := cmd.Flags().StringSliceP("metrics", "m", nil, "Further metrics: chrf++, ter, ribes, or all")
@@ -54,7 +48,9 @@ func scoreCommand() *cobra.Command {
 		for _, doubt := range analysis.Doubts(args, files) {
 			notef(cmd, "%s", doubt)
 		}
-		report, err := metrics.NewReport(tokenizer, further, files[last], files[:last]...)
+		report, err := while(cmd, "scoring", func() (metrics.Report, error) {
+			return metrics.NewReport(tokenizer, further, files[last], files[:last]...)
+		})
 		if err != nil {
 			return fmt.Errorf("%s: %w", args[last], err)
 		}

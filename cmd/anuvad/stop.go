@@ -15,7 +15,8 @@ func stopCommand() *cobra.Command {
 			"Runs that are still queued, here or in Slurm, are withdrawn.",
 		Example: `  anuvad stop vg-paper
   anuvad stop tag-setups --detach`,
-		Args: oneArgument("name a run or an experiment"),
+		Args:              oneArgument("name a run or an experiment"),
+		ValidArgsFunction: completeOneRun,
 	}
 	detach := cmd.Flags().Bool("detach", false, "Ask it to stop, and do not wait")
 	asJSON := jsonFlag(cmd)

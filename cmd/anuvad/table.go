@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -25,7 +26,8 @@ func tableCommand() *cobra.Command {
   anuvad table tag-setups --baseline "both-tags phase1" --show p
   anuvad table vg-paper vg-tags --split challenge
   anuvad table small large --split test --metric chrf --format csv`,
-		Args: cobra.MinimumNArgs(1),
+		Args:              arguments(1, many, "name one or more experiments or runs"),
+		ValidArgsFunction: completeRuns,
 	}
 	var request table.Request
 	flags := cmd.Flags()
@@ -72,16 +74,15 @@ func tableCommand() *cobra.Command {
 	return cmd
 }
 
-// buildTable scores all that the table needs, with a word every few seconds to someone who waits.
 func buildTable(cmd *cobra.Command, request table.Request) (*table.Table, error) {
+	wait := startWait(cmd, "scoring")
+	defer wait.end()
 	var scores table.Scores
 	for {
 		built, err := scores.Build(request, 3*time.Second)
 		if err != nil || built.Unscored == 0 {
 			return built, err
 		}
-		if term.IsTerminal(os.Stderr.Fd()) {
-			notef(cmd, "Scored %d of %d outputs", built.Outputs-built.Unscored, built.Outputs)
-		}
+		wait.now(fmt.Sprintf("scored %d of %d outputs", built.Outputs-built.Unscored, built.Outputs))
 	}
 }

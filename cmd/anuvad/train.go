@@ -25,7 +25,7 @@ func trainCommand() *cobra.Command {
   anuvad train tag-setups --data wat2021 --dry-run
   anuvad train tag-setups --data wat2021 --device cuda --slurm --sbatch=--time=12:00:00`,
 		Args:              oneArgument("name a recipe file, or one of " + strings.Join(recipe.Names(), ", ")),
-		ValidArgsFunction: cobra.FixedCompletions(recipe.Names(), cobra.ShellCompDirectiveDefault),
+		ValidArgsFunction: completeRecipe,
 	}
 	var request recipe.Request
 	cmd.Flags().StringVar(&request.Data, "data", "", "Folder or file of data (default the recipe's, else the built-in scenes)")
@@ -41,7 +41,7 @@ func trainCommand() *cobra.Command {
 		if _, err := client.ParseDevice(job.options.Device); err != nil {
 			return err
 		}
-		plan, err := recipe.Expand(request)
+		plan, err := while(cmd, "reading the data", func() (recipe.Plan, error) { return recipe.Expand(request) })
 		switch {
 		case err != nil:
 			return err
@@ -69,7 +69,7 @@ func trainCommand() *cobra.Command {
 // start creates the plan's runs, says what it is doing with them, and attends to them.
 func (job *jobFlags) start(cmd *cobra.Command, doing, name string, plan recipe.Plan) error {
 	interrupts := catchInterrupts()
-	group, err := schedule.Train(cmd.Context(), runsDir(cmd), name, plan, job.options)
+	group, err := job.launch(cmd, name, plan)
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func trainAndWatch(cmd *cobra.Command, name string, plan recipe.Plan, job *jobFl
 	if exists {
 		_, err = job.resume(cmd, group, nil)
 	} else {
-		group, err = schedule.Train(cmd.Context(), runsDir(cmd), name, plan, job.options)
+		group, err = job.launch(cmd, name, plan)
 	}
 	if err != nil {
 		return err
@@ -143,14 +143,4 @@ func counted(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// oneArgument says what is wanted, where cobra would only count.
-func oneArgument(wanted string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return fmt.Errorf("%s: anuvad %s", wanted, cmd.Use)
-		}
-		return nil
-	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"anuvad/experiments/recipe"
 	"anuvad/experiments/run"
 	"anuvad/experiments/schedule"
 )
@@ -43,6 +44,11 @@ func deviceFlag(cmd *cobra.Command, device *string) {
 	cmd.Flags().StringVar(device, "device", "auto", "Where to compute: auto, cpu, cuda or cuda:N")
 }
 
+func (job *jobFlags) launch(cmd *cobra.Command, name string, plan recipe.Plan) (run.Group, error) {
+	defer startWait(cmd, "starting").end()
+	return schedule.Train(cmd.Context(), runsDir(cmd), name, plan, job.options)
+}
+
 // resume goes on as the group was last started, but for the flags that were given.
 func (job *jobFlags) resume(cmd *cobra.Command, group run.Group, sets []string) (schedule.Resumed, error) {
 	options, err := schedule.LastOptions(group)
@@ -58,6 +64,7 @@ func (job *jobFlags) resume(cmd *cobra.Command, group run.Group, sets []string) 
 	if cmd.Flags().Changed("sbatch") || !options.Slurm {
 		options.Sbatch = job.options.Sbatch
 	}
+	defer startWait(cmd, "checking the data").end()
 	return schedule.Resume(cmd.Context(), group, sets, options)
 }
 
@@ -126,8 +133,11 @@ func goesOn(group run.Group) string {
 
 // shellWord writes a name so that a suggested command can be pasted.
 func shellWord(name string) string {
-	if run.CheckName(strings.ReplaceAll(name, "/", "-")) == nil && !strings.Contains(name, " ") {
+	if isPlainName(name) && !strings.Contains(name, " ") {
 		return name
 	}
 	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
 }
+
+// isPlainName says whether a run or an EXPERIMENT/RUN is named as anuvad would allow.
+func isPlainName(name string) bool { return run.CheckName(strings.ReplaceAll(name, "/", "-")) == nil }

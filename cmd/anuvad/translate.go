@@ -21,7 +21,8 @@ func translateCommand() *cobra.Command {
 		Example: `  anuvad translate vg-paper
   anuvad translate vg-tag-setups --from en --to ml --beam 5 < test.en > test.ml
   anuvad translate vg-tags --tags person,dog`,
-		Args: oneArgument("name a run or an experiment, and give the text on standard input"),
+		Args:              oneArgument("name a run or an experiment, and give the text on standard input"),
+		ValidArgsFunction: completeOneRun,
 	}
 	flags := addSentenceFlags(cmd)
 	tags := cmd.Flags().String("tags", "", "Object tags for every line, between commas, for a run that reads them")
@@ -44,7 +45,10 @@ func translateCommand() *cobra.Command {
 		if typed {
 			notef(cmd, "Type a line for %s to translate %s. Ctrl-D ends.", model.Run.Name, model.Direction)
 		}
-		out, line := bufio.NewWriter(cmd.OutOrStdout()), statusLine{cmd: cmd}
+		out, wait := bufio.NewWriter(cmd.OutOrStdout()), startWait(cmd, "translating")
+		if typed || shown { // it would be drawn among the lines
+			wait.end()
+		}
 		done, unfinished := 0, 0
 		err = engine.Stream(cmd.Context(), model, cmd.InOrStdin(), "standard input", func(sources []string, translations []messages.Translation) error {
 			for i, translation := range translations {
@@ -62,12 +66,11 @@ func translateCommand() *cobra.Command {
 				}
 				_, _ = out.WriteString(translation.Text + "\n") // Flush reports it
 			}
-			if done += len(translations); !typed && !shown {
-				line.show(counted(done, "line"))
-			}
+			done += len(translations)
+			wait.now("translating: " + counted(done, "line") + " done")
 			return out.Flush()
 		})
-		line.show("")
+		wait.end()
 		noteUnfinished(cmd, unfinished, done)
 		return err
 	}
