@@ -51,7 +51,8 @@ func newMBARTRace(t *testing.T) *mbartRace {
 	m := &mbartRace{T: t, folder: strings.TrimSpace(string(seeded)), english: dev.Sources(), hindi: dev.References()[0]}
 	m.untuned, _ = m.train(2, "model.tune=none")
 	m.folder = filepath.Join(t.TempDir(), "exported")
-	measured(t, anuvadCommand("export", "model", m.untuned.Dir, m.folder))
+	_, spent := measured(t, anuvadCommand("export", "model", m.untuned.Dir, m.folder))
+	t.Logf("export model: %.1f s, %.0f MB", spent.seconds, spent.peakMB)
 	return m
 }
 
