@@ -1,7 +1,7 @@
 # Every target sets up what it needs, without root. docs/install.md describes CUDA=, LIBTORCH= and the cache.
 SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
-.PHONY: run build test lint oracle soak bench gpu-check install env
+.PHONY: run build test lint oracle soak bench gpu-check install dist env
 PREFIX ?= $(HOME)/.local
 export CUDA LIBTORCH DATA PREFIX
 
@@ -40,10 +40,12 @@ gpu-check:
 	@bench/gpu/bundle
 
 install: build
-	@prefix=$${PREFIX/#\~/$$HOME}; mkdir -p "$$prefix/bin" "$$prefix/lib/anuvad"; \
-	  cp -R --remove-destination bin/. "$$prefix/lib/anuvad"; \
-	  ln -sf ../lib/anuvad/anuvad "$$prefix/bin/anuvad"; \
-	  echo "Installed $$prefix/bin/anuvad"
+	@$(NATIVE) engine/native/setup/install "$$PREFIX"
+	@bin=$$(realpath -m -- "$${PREFIX/#\~/$$HOME}/bin"); echo "Installed $$bin/anuvad"; \
+	  [[ $$(command -v anuvad) -ef $$bin/anuvad ]] || echo "To use it, put $$bin first on PATH."
+
+dist: build
+	@$(NATIVE) engine/native/setup/dist
 
 # eval "$(make -s env)" lets plain go commands and editors build the engine.
 env:

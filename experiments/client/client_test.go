@@ -75,9 +75,9 @@ func TestCancellingKeepsTheEngineAndDiscardsItsAnswer(t *testing.T) {
 
 func TestAMissingEngineSaysHowToGetOne(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	for _, named := range []string{"", "/no/such/engine"} {
+	for named, remedy := range map[string]string{"": "make install", "/no/such/engine": "make build"} {
 		t.Setenv("ANUVAD_ENGINE", named)
 		_, err := ask(t.Context(), New(""), "a line")
-		wantError(t, err, "make build")
+		wantError(t, err, remedy)
 	}
 }

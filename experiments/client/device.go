@@ -55,7 +55,7 @@ func WhyNoGPU(devices messages.Devices) string {
 	case devices.GPUs > 0:
 		return ""
 	case !devices.CUDABuild:
-		return "the engine is built without CUDA: run `make build` on a machine with an NVIDIA driver"
+		return "the engine is built without CUDA: build or install it again on a machine with an NVIDIA driver, or with CUDA=12"
 	case limited:
 		return fmt.Sprintf("CUDA sees no GPU: check CUDA_VISIBLE_DEVICES, which is %q", visible)
 	}

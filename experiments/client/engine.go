@@ -19,7 +19,8 @@ const engineName = "anuvad-engine"
 
 // ErrNoEngine means that anuvad was installed without its engine.
 var ErrNoEngine = errors.New("this needs " + engineName + ", which is neither beside anuvad nor on PATH: " +
-	"run `make build` in a clone of anuvad, then use bin/anuvad or set ANUVAD_ENGINE to the path of bin/" + engineName)
+	"run `make install` in a clone of anuvad, or unpack an archive from `make dist` and put its bin/ on PATH. " +
+	"ANUVAD_ENGINE names an engine that is elsewhere")
 
 // FindEngine returns the engine's absolute path: $ANUVAD_ENGINE, else the one beside this program, else the one on PATH.
 func FindEngine() (string, error) {
