@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -79,6 +80,7 @@ func TestSoakInstalling(t *testing.T) {
 	build.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, "CGO_") || strings.HasPrefix(variable, "GOEXPERIMENT=") || strings.HasPrefix(variable, "MAKE")
 	})
+	build.Env = append(build.Env, "GOFLAGS=-buildvcs=auto") // Go's default, which gives --version its commit
 	outputOf(t, build)
 	runtest.Check(t, os.RemoveAll(clone))
 
@@ -94,8 +96,9 @@ func TestSoakInstalling(t *testing.T) {
 			}
 			// Where the user can read the build's cache, a library that was left there would go unnoticed.
 			loaded := s.shell("echo a cup | LD_DEBUG=files LD_DEBUG_OUTPUT=loader anuvad translate " + name + "; grep -h 'calling init' loader.*; rm loader.*")
-			if !strings.Contains(loaded, prefix+"/lib/anuvad/lib/") || strings.Contains(loaded, os.Getenv("ANUVAD_NATIVE")) {
-				t.Errorf("the libraries should all come from %s:\n%s", prefix, loaded)
+			outside := regexp.MustCompile(`(?m)^.*`+regexp.QuoteMeta(prefix)+`/lib/anuvad/lib/.*\n`).ReplaceAllString(loaded, "")
+			if outside == loaded || regexp.MustCompile(`torch|mkl|sentencepiece|omp\.so|stdc\+\+`).MatchString(outside) {
+				t.Errorf("only the C library should come from outside %s:\n%s", prefix, outside)
 			}
 			s.sees(`cd "$(dirname "$(command -v anuvad)")/../share"; cat bash-completion/*/anuvad zsh/*/_anuvad fish/*/anuvad.fish man/man1/anuvad.1`,
 				"bash completion", "#compdef anuvad", "fish completion", ".TH ANUVAD")
