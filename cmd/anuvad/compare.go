@@ -72,6 +72,8 @@ func compareCommand() *cobra.Command {
 			return openWorkbench(cmd, asked)
 		}
 		request, query := compare.Unpack(asked)
+		options.summaries = *asJSON || len(asked.Filters) == 0 && asked.Search == "" && asked.Sort == ""
+		request.SkipBootstrap = !options.summaries
 		wait := startWait(cmd, "opening")
 		defer wait.end()
 		request.RunsDir, request.Progress = runsDir(cmd), func(stage string) { wait.now(strings.ToLower(stage)) }
@@ -87,7 +89,6 @@ func compareCommand() *cobra.Command {
 		if options.export != "" {
 			return exportMarks(cmd, selection.Marks, options, *asJSON)
 		}
-		options.summaries = len(asked.Filters) == 0 && asked.Search == "" && asked.Sort == ""
 		return printComparison(cmd, selection, options, *asJSON)
 	}
 	return cmd

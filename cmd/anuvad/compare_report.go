@@ -37,7 +37,7 @@ type reportedSentence struct {
 func printComparison(cmd *cobra.Command, selection *analysis.Selection, options compareOptions, asJSON bool) error {
 	wait := startWait(cmd, "summarising")
 	var summary analysis.Summary
-	if asJSON || options.summaries {
+	if options.summaries {
 		summary = selection.Summarise(selection.Pair)
 	}
 	sentences, err := reportSentences(selection, options)

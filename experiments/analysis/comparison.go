@@ -49,16 +49,16 @@ type System struct {
 	// Control is one of run.ControlNames if the run was not given the real tags.
 	Control string `json:"control,omitempty"`
 
-	output     *column
-	changed    []bool // by sentence, whether the tags changed the output; nil without controls
-	isRun      bool
-	outputPath string
-	marksPath  string
-	chrF       []float64 // by sentence
-	faults     []fault   // by sentence
-	estimates  []metrics.Estimate
-	signature  []string
-	ratio      float64
+	output      *column
+	changed     []bool // by sentence, whether the tags changed the output; nil without controls
+	isRun       bool
+	outputPath  string
+	marksPath   string
+	chrF        []float64 // by sentence
+	faults      []fault   // by sentence
+	estimates   []metrics.Estimate
+	signature   []string
+	bleu, ratio float64
 }
 
 // Open reads, scores and indexes what a request names. It gives up between stages once ctx is done.
@@ -74,7 +74,7 @@ func Open(ctx context.Context, request Request) (*Comparison, error) {
 		run  func() error
 	}{
 		{"Reading the outputs", func() (err error) { found, err = c.read(request); return err }},
-		{"Scoring", func() error { return c.score(ctx) }},
+		{"Scoring", func() error { return c.score(ctx, !request.SkipBootstrap) }},
 		{"Looking for faults", func() error { c.findFaults(); return nil }},
 		{"Reading the training data", func() error { return c.readTraining(ctx, request, found) }},
 		{"Counting words", func() error { c.countWords(); return nil }},
@@ -141,7 +141,7 @@ func (c *Comparison) findSystem(name string) (int, error) {
 }
 
 // BLEU is a system's score on all the sentences. It needs a reference.
-func (s System) BLEU() float64 { return s.estimates[slices.Index(Metrics, metrics.BLEU)].Score }
+func (s System) BLEU() float64 { return s.bleu }
 
 // Names lists the systems' names.
 func (c *Comparison) Names() []string {

@@ -14,6 +14,8 @@ type Request struct {
 
 	// SkipTraining leaves the training data unread, for a reader that wants only texts and scores.
 	SkipTraining bool
+	// SkipBootstrap saves a third of the time, for a reader that never calls Summarise.
+	SkipBootstrap bool
 	// Progress, if set, is told of each stage as it starts, on the goroutine that called Open.
 	Progress func(stage string)
 }

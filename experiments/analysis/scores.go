@@ -41,7 +41,7 @@ type LengthRow struct {
 }
 
 // score keeps only what is shown: the statistics of a large corpus take more memory than its words.
-func (c *Comparison) score(ctx context.Context) error {
+func (c *Comparison) score(ctx context.Context, bootstrap bool) error {
 	if !c.Scored() {
 		return nil
 	}
@@ -69,7 +69,9 @@ func (c *Comparison) score(ctx context.Context) error {
 				row.Scores[metric] = append(row.Scores[metric], stats.Select(members[r]).Score())
 			}
 		}
-		system.estimates = metrics.Estimates(measured...)
+		if bootstrap {
+			system.estimates = metrics.Estimates(measured...)
+		}
 	}
 	return nil
 }
@@ -77,7 +79,7 @@ func (c *Comparison) score(ctx context.Context) error {
 func (s *System) keep(stats metrics.Stats) {
 	s.signature = append(s.signature, stats.Signature())
 	if stats.Scorer().Metric == metrics.BLEU {
-		s.ratio = stats.BLEUParts().LengthRatio()
+		s.bleu, s.ratio = stats.Score(), stats.BLEUParts().LengthRatio()
 		return
 	}
 	s.chrF = make([]float64, stats.Len())

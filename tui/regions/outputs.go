@@ -37,7 +37,7 @@ func readOutputs(ctx context.Context, runs []run.Run, at place) (o outputs, err 
 	if len(o.splits) == 0 {
 		return o, errNoOutputs
 	}
-	request := analysis.Request{Split: o.splits[max(slices.Index(o.splits, at.split), 0)], SkipTraining: true}
+	request := analysis.Request{Split: o.splits[max(slices.Index(o.splits, at.split), 0)], SkipTraining: true, SkipBootstrap: true}
 	for _, r := range runs {
 		for _, direction := range r.SplitDirections(request.Split) {
 			o.directions = appendNew(o.directions, direction.String())
