@@ -33,6 +33,7 @@ func TestTargetEveryCommandAndScreen(t *testing.T) {
 	m.tenfold(t, "pairs", 50_000, onALargeCorpus)
 	m.tenfold(t, "sentences", 10_000, onALargeTestSet)
 	m.tenfold(t, "lines", 1_000, onTextToTranslate)
+	t.Run("keys", keysInTableAndTranslate)
 	encoder, err := hub.Fetch(t.Context(), "microsoft/resnet-50", hub.ModelFiles, hub.Options{})
 	runtest.Check(t, err)
 	t.Setenv("HF_HUB_CACHE", filepath.Join(encoder, "..", "..", "..")) // or it would move with XDG_CACHE_HOME
@@ -191,10 +192,9 @@ func onPhotos(t *testing.T, _ string, count int) []errand {
 	}
 }
 
-// TestTargetEveryCommandKeyInTableAndTranslate covers the screens that TestTargetWorkbench and TestTargetRegions do not.
-func TestTargetEveryCommandKeyInTableAndTranslate(t *testing.T) {
+// keysInTableAndTranslate covers the screens that TestTargetWorkbench and TestTargetRegions do not.
+func keysInTableAndTranslate(t *testing.T) {
 	const target = 16
-	useBuiltEngine(t)
 	keys := func(where string, term *terminaltest.Terminal, presses ...string) {
 		slow := percentile(answerTimes(t, term, presses), 0.99)
 		if t.Logf("key to frame in %s, 99th percentile: %.1f ms (target under %d)", where, slow, target); slow >= target {

@@ -30,7 +30,7 @@ func TestEvaluateAddsSplitsAndReplacesNone(t *testing.T) {
 		runtest.Check(t, err)
 		kept, err := model.Run.ReadSplit(wantName, model.Direction)
 		if err != nil || e.Name != wantName || !sameSplit(kept, want) {
-			t.Errorf("%s holds %q, %v; want %s to hold %q", e.Name, kept, err, wantName, want)
+			t.Errorf("%s holds %v, %v; want %s to hold %v", e.Name, kept, err, wantName, want)
 		}
 	}
 	news := writeFile(t, dir, "news.en", "a ball\n\na cup\n")
