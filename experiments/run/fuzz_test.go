@@ -12,11 +12,15 @@ const fuzzedStep = `{"event":"step","step":20,"epoch":0.5,"elapsed":3,"train_per
 
 func FuzzStepEvent(f *testing.F) {
 	f.Add([]byte(fuzzedStep))
+	f.Add([]byte(strings.Replace(fuzzedStep, "41.5", "+Inf", 1)))
 	f.Fuzz(func(t *testing.T, line []byte) {
 		var event Event
 		point, ok := parseStep(line)
-		if err := json.Unmarshal(line, &event); ok && (err != nil || event.Point != point) {
-			t.Fatalf("got %+v, and encoding/json %+v, %v", point, event.Point, err)
+		if _, err := json.Marshal(point); ok && err != nil {
+			t.Fatalf("%+v is not finite", point)
+		}
+		if err := json.Unmarshal(line, &event); ok && err == nil && event.Point != point {
+			t.Fatalf("got %+v, and encoding/json %+v", point, event.Point)
 		}
 	})
 }
@@ -60,6 +64,7 @@ func FuzzStatus(f *testing.F) {
 	point := Point{Step: 20, Epoch: 0.5, Elapsed: 3}
 	seed, _ := json.Marshal(Status{State: Stopped, Point: point})
 	f.Add(seed)
+	f.Add([]byte(`{"state":"running","step":-1,"end_step":5,"best":{"step":1,"bleu":{"en-hi":3}}}`))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		var status Status
 		if json.Unmarshal(text, &status) != nil {

@@ -103,7 +103,7 @@ func parseStep(line []byte) (point Point, ok bool) {
 		{`"epoch":`, &point.Epoch}, {`"elapsed":`, &point.Elapsed}, {`"train_perplexity":`, &point.TrainPerplexity},
 		{`"learning_rate":`, &point.LearningRate}, {`"tokens_per_s":`, &point.TokensPerS}, {`"memory_mb":`, &point.MemoryMB},
 	} {
-		if n := len(field.key); err == nil && len(line) > n && string(line[:n]) == field.key && line[n] <= '9' {
+		if n := len(field.key); err == nil && len(line) > n && string(line[:n]) == field.key && '0' <= line[n] && line[n] <= '9' {
 			number, line, more = bytes.Cut(line[n:], []byte{','})
 			*field.value, err = strconv.ParseFloat(string(number), 64)
 		}

@@ -71,7 +71,7 @@ func (s Status) Progress() float64 {
 	case s.EndStep == 0:
 		return 0
 	}
-	return min(1, float64(s.Step)/float64(s.EndStep))
+	return max(0, min(1, float64(s.Step)/float64(s.EndStep)))
 }
 
 // TimeLeft is how long a running job has to go, or 0 if that is not known. If atLeast, a gain on dev will add to it.
