@@ -12,8 +12,6 @@ import (
 	"testing"
 
 	"golang.org/x/text/unicode/norm"
-
-	"anuvad/experiments/textfile"
 )
 
 // Aksharamukha has its own letters for candra e, tippi, Odia wa and a consonant before h, and respells Tamil srī.
@@ -26,12 +24,12 @@ func TestOracleRomanisation(t *testing.T) {
 	}
 	for _, language := range Languages[1:] {
 		script, _ := ScriptOf(language)
-		lines, err := textfile.Read(filepath.Join(data, "wat2021", "dev", "dev."+language))
+		text, err := os.ReadFile(filepath.Join(data, "wat2021", "dev", "dev."+language))
 		if err != nil {
 			t.Fatal(err)
 		}
 		var words []string
-		for _, word := range strings.FieldsFunc(Unify(strings.Join(lines, " ")), func(r rune) bool { return RuneScript(r) != script }) {
+		for _, word := range strings.FieldsFunc(Unify(string(text)), func(r rune) bool { return RuneScript(r) != script }) {
 			if !otherConventions.MatchString(word) {
 				words = append(words, word)
 			}
