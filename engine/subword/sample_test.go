@@ -100,3 +100,18 @@ func TestUnigramCutsAreDrawnByTheirProbability(t *testing.T) {
 	}
 	sameShares(t, v.Unigram(alpha).shares(line), want)
 }
+
+func TestAPretrainedVocabularyKeepsItsScoresAndCodes(t *testing.T) {
+	own, model := learn(t, "unigram", 400)
+	v, err := OpenPretrained(model, []string{"hi_IN"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer v.Close()
+	code, line := int32(v.Size()-1), strings.Repeat("red busred", 20)
+	want := own.Unigram(0.2).Recut(own.Encode(line), rand.New(rand.NewPCG(1, 2)))
+	got := v.Unigram(0.2).Recut(append(v.Encode(line), code), rand.New(rand.NewPCG(1, 2)))
+	if slices.Equal(want, own.Encode(line)) || !slices.Equal(got, append(renumber(want), code)) {
+		t.Errorf("got %v, want %v and the code", got, want)
+	}
+}

@@ -35,9 +35,9 @@ func TestPhasesThatTrainNothingShareTheTrainings(t *testing.T) {
 	}
 	want := []string{
 		"trained_seed-1[] true", "trained_seed-2[] true",
-		"searched_length_penalty-0.5_seed-1[../trained_seed-1] false", "together[../trained_seed-1 ../trained_seed-2] false",
-		"searched_length_penalty-0.5_seed-2[../trained_seed-2] false",
+		"searched_length_penalty-0.5_seed-1[../trained_seed-1] false", "searched_length_penalty-0.5_seed-2[../trained_seed-2] false",
 		"searched_length_penalty-2_seed-1[../trained_seed-1] false", "searched_length_penalty-2_seed-2[../trained_seed-2] false",
+		"together[../trained_seed-1 ../trained_seed-2] false",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the runs are\n%s", strings.Join(got, "\n"))

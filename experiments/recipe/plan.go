@@ -135,6 +135,8 @@ func (p *planner) addRecipe(text, dir string, request Request, here string) erro
 			return err
 		}
 	}
+	place := func(run draft) int { return slices.Index(d.phases, run.Labels.Phase) }
+	slices.SortStableFunc(p.ensembles, func(a, b draft) int { return place(a) - place(b) })
 	return nil
 }
 

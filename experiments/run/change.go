@@ -94,7 +94,10 @@ func (e Entry) mayChange(differences []recipe.Difference, children map[string][]
 		return fmt.Errorf("%s: train.stop_on cannot change once a best checkpoint has been chosen by it: clone the run instead", e.Name)
 	}
 	for _, child := range children[e.Dir] {
-		if child.Status.Step > 0 || child.HasModel() || child.Status.State == Running {
+		if child.Status.Step == 0 && child.HasModel() {
+			return fmt.Errorf("%s: %s cannot change, since %s was scored with its weights: delete that first, or clone this run", e.Name, differences[i].Key, child.Name)
+		}
+		if child.Status.Step > 0 || child.Status.State == Running {
 			return fmt.Errorf("%[1]s: %[2]s cannot change, since %[3]s has started from this run: name a phase, as in phase.%[4]s.%[2]s, or clone it",
 				e.Name, differences[i].Key, child.Name, child.Status.Labels.Phase)
 		}

@@ -77,12 +77,17 @@ func (p Point) Trained() time.Duration { return time.Duration(p.Elapsed * float6
 func (e Event) String() string {
 	switch e.Kind {
 	case StartEvent:
+		if e.TrainPairs == 0 {
+			return fmt.Sprintf("started on %s in %s", e.Device, e.Precision)
+		}
 		return fmt.Sprintf("started on %s in %s: %d parameters, %d training pairs, %d steps an epoch", e.Device, e.Precision, e.Parameters, e.TrainPairs, e.StepsPerEpoch)
 	case ResumeEvent:
 		return fmt.Sprintf("resumed from step %d", e.Step)
 	case EpochEvent:
 		line := fmt.Sprintf("%s: perplexity %.2f, dev %.2f, BLEU %.1f", e.position(), e.TrainPerplexity, e.DevPerplexity, e.DevBLEU)
-		if e.Best {
+		if e.Step == 0 { // nothing was trained
+			line = fmt.Sprintf("dev perplexity %.2f, BLEU %.1f", e.DevPerplexity, e.DevBLEU)
+		} else if e.Best {
 			line += ", best"
 		}
 		return line

@@ -94,6 +94,12 @@ func TestTheCaptioner(t *testing.T) {
 			t.Errorf("of 18 captions, %d are right, and %d from crops", fused, crop)
 		}
 	})
+	t.Run("learns under R-Drop, sampling and averaging", func(t *testing.T) {
+		regularised := append(sets, "model.dropout=0.05", "train.rdrop=1", "train.bpe_dropout=0.02", "train.average_steps=10")
+		if count, _ := exactly(t, trainCaptioner(t, data, regularised...), corpus.Dev); count != 18 {
+			t.Errorf("of 18 captions, %d are right", count)
+		}
+	})
 	t.Run("keeps and reports the rows that it cannot see", func(t *testing.T) {
 		if _, split := exactly(t, r, corpus.Dev); !slices.Equal(split.Output[18:], []string{"", "", ""}) {
 			t.Errorf("got %q", split.Output)

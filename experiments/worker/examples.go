@@ -71,21 +71,13 @@ func (e *examples) pair(number int) (transformer.Pair, error) {
 	return e.system.pair(part.direction, source, target), err
 }
 
-func (e *examples) pairs(chosen []int) ([]transformer.Pair, error) {
+func (e *examples) Loss(s *tensor.Scope, chosen []int) tensor.Later {
 	pairs := make([]transformer.Pair, len(chosen))
 	for i, number := range chosen {
 		var err error
 		if pairs[i], err = e.pair(number); err != nil {
-			return nil, err
+			return func() (float64, error) { return 0, err }
 		}
-	}
-	return pairs, nil
-}
-
-func (e *examples) Loss(s *tensor.Scope, chosen []int) tensor.Later {
-	pairs, err := e.pairs(chosen)
-	if err != nil {
-		return func() (float64, error) { return 0, err }
 	}
 	return e.system.model.loss(s, pairs)
 }

@@ -68,6 +68,13 @@ func TestAnMBARTIsTunedExportedAndUsedAgain(t *testing.T) {
 	if before, after := tuned.Status().Best, adapted.Status().Best; after.DevPerplexity >= before.DevPerplexity {
 		t.Errorf("LoRA took %+v to %+v", before, after)
 	}
+	together := trainAll(t, planned(t, recipe.Request{Members: []string{tuned.Dir, adapted.Dir}})).Runs[0].Run
+	if before, after := tuned.Status().Best, together.Status().Best; after.DevPerplexity >= before.DevPerplexity {
+		t.Errorf("with the adapted model beside it, %+v became %+v", before, after)
+	}
+	if got := asker(t, together)(messages.Request{Explain: true}, dev.Source[0]).Translations[0]; got.Text != devOutput(t, together).Output[0] || len(got.Words) == 0 {
+		t.Errorf("their ensemble explains %+v", got)
+	}
 	weights, err := os.OpenFile(filepath.Join(exported, "model.safetensors"), os.O_WRONLY, 0)
 	must(t, err)
 	defer weights.Close()

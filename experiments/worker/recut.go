@@ -33,16 +33,24 @@ func (e *examples) variation() train.Variation {
 		return pieces
 	}
 	return func(chosen []int, random *rand.Rand) (train.Task, error) {
-		pairs, err := e.pairs(chosen)
-		for i := range pairs {
-			if s.eye == nil {
-				pairs[i].Source = recut(pairs[i].Source, random)
+		batch, seed, threads := recutBatch{s, make([]transformer.Pair, len(chosen))}, random.Uint64(), s.backend.Threads
+		return batch, s.backend.Spread(threads, func(thread int) error {
+			random := rand.New(rand.NewPCG(seed, uint64(thread)))
+			for i := thread; i < len(chosen); i += threads {
+				pair, err := e.pair(chosen[i])
+				if err != nil {
+					return err
+				}
+				if s.eye == nil {
+					pair.Source = recut(pair.Source, random)
+				}
+				if s.recipe.Train.SampledSides == "both" {
+					pair.Target = recut(pair.Target, random)
+				}
+				batch.pairs[i] = pair
 			}
-			if s.recipe.Train.SampledSides == "both" {
-				pairs[i].Target = recut(pairs[i].Target, random)
-			}
-		}
-		return recutBatch{s, pairs}, err
+			return nil
+		})
 	}
 }
 

@@ -27,17 +27,17 @@ func TestSamplingCutsTheAskedSidesAnewWithinThePositions(t *testing.T) {
 		_, _, err := all.gather(t.Context(), job)
 		must(t, err)
 		chosen, random := rand.New(rand.NewPCG(1, 1)).Perm(all.count)[:200], rand.New(rand.NewPCG(1, 2))
-		usual, err := all.pairs(chosen)
-		must(t, err)
 		task, err := all.variation()(chosen, random)
 		must(t, err)
 		var sources, targets bool
 		for i, pair := range task.(recutBatch).pairs {
-			sources, targets = sources || !slices.Equal(pair.Source, usual[i].Source), targets || !slices.Equal(pair.Target, usual[i].Target)
+			usual, err := all.pair(chosen[i])
+			must(t, err)
+			sources, targets = sources || !slices.Equal(pair.Source, usual.Source), targets || !slices.Equal(pair.Target, usual.Target)
 			decode := all.system.vocabulary.Decode
-			if _, predicted := task.Size(i); decode(pair.Source) != decode(usual[i].Source) || decode(pair.Target) != decode(usual[i].Target) ||
+			if _, predicted := task.Size(i); decode(pair.Source) != decode(usual.Source) || decode(pair.Target) != decode(usual.Target) ||
 				!all.system.fits(pair.Source, pair.Target) || predicted != len(pair.Target)+1 {
-				t.Fatalf("%+v became %+v, with %d predicted", usual[i], pair, predicted)
+				t.Fatalf("%+v became %+v, with %d predicted", usual, pair, predicted)
 			}
 		}
 		if !sources || targets != wantTargets {

@@ -28,6 +28,7 @@ func TestSeedsMakeAnEnsembleThatTeachesAStudent(t *testing.T) {
 	l.anuvad(1, "ensemble", "seeds", "together").says("together is an ensemble itself")
 	l.anuvad(1, "ensemble", "seeds", "--set", "model.width=8").says("model.width has no use")
 	l.anuvad(1, "ensemble", "penalties").says("differ in more than their seed")
+	l.anuvad(1, "resume", "seeds", "--set", "train.max_steps=80").says("was scored with its weights")
 
 	runtest.Check(t, os.RemoveAll(l.find("seeds").Dir))
 	l.anuvad(0, train("scenes", "student", "train.max_steps=1", "distil=only", "teacher.run="+l.find("together").Dir)...).says("together made 4000 rows")

@@ -46,6 +46,15 @@ func TestEveryWayOfStoppingResumesToTheUninterruptedResult(t *testing.T) {
 	l.anuvad(0, "resume", "broken").says("Nothing to start")
 }
 
+func TestSamplingAveragingAndRDropResumeToTheUninterruptedResult(t *testing.T) {
+	l := newLab(t)
+	sets := []string{"train.threads=2", "train.bpe_dropout=0.1", "train.average_steps=4", "train.rdrop=1"}
+	l.anuvad(0, train("scenes", "whole", sets...)...)
+	l.anuvad(0, train("scenes", "halves", append(sets, "train.max_steps=20")...)...)
+	l.anuvad(0, "resume", "halves", "--set", "train.max_steps=40").says("resumed from step 20")
+	l.wantSame(l.find("whole"), l.find("halves"))
+}
+
 func TestAHangUpLeavesTheRunGoing(t *testing.T) {
 	l := newLab(t)
 	follower := l.start("", train("scenes", "night", endless)...)
