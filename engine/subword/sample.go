@@ -30,7 +30,9 @@ func (v *Vocabulary) newSampler(weigh func(score float64) float64) *Sampler {
 		}
 		text := v.texts[id]
 		for end := range text {
-			s.byText[text[:end]] = s.byText[text[:end]]
+			if _, known := s.byText[text[:end]]; !known {
+				s.byText[text[:end]] = candidate{}
+			}
 		}
 		s.byText[text] = candidate{id, weigh(v.score(id))}
 	}
