@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"anuvad/experiments/recipe"
@@ -17,18 +15,17 @@ func ensembleCommand() *cobra.Command {
 			"The runs must share a vocabulary. An experiment of seeds stands for all of them. One run with a list in --set tries other searches.",
 		Example: `  anuvad ensemble seeds --name together --set decode.beam=5
   anuvad ensemble vg-paper --name penalties --set decode.beam=5 --set decode.length_penalty=0.6,1,1.4`,
+		Args:              arguments(1, many, "name the runs, or an experiment of seeds"),
+		ValidArgsFunction: completeRuns,
 	}
 	name := cmd.Flags().String("name", "", "Name of the run (default ensemble, numbered if that is taken)")
 	job := addJobFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
-		if len(names) == 0 {
-			return errors.New("name the runs, or an experiment of seeds: anuvad ensemble RUN [RUN...]")
-		}
 		members, err := run.Members(runsDir(cmd), names)
 		if err != nil {
 			return err
 		}
-		plan, err := recipe.Expand(recipe.Request{Members: members, Sets: job.sets})
+		plan, err := expand(cmd, recipe.Request{Members: members, Sets: job.sets})
 		if err != nil {
 			return err
 		}

@@ -12,7 +12,7 @@ import (
 
 func runsCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "runs [RUN]...",
+		Use:   "runs [RUN...]",
 		Short: "List runs with their state, progress and best dev scores",
 		Long: "List runs, newest first, with their state, progress and best dev scores.\n" +
 			"A + after the time left means that a gain on dev will add to it.",

@@ -41,7 +41,7 @@ func trainCommand() *cobra.Command {
 		if _, err := client.ParseDevice(job.options.Device); err != nil {
 			return err
 		}
-		plan, err := while(cmd, "reading the data", func() (recipe.Plan, error) { return recipe.Expand(request) })
+		plan, err := expand(cmd, request)
 		switch {
 		case err != nil:
 			return err
@@ -64,6 +64,11 @@ func trainCommand() *cobra.Command {
 		return job.start(cmd, "Training", *name, plan)
 	}
 	return cmd
+}
+
+func expand(cmd *cobra.Command, request recipe.Request) (recipe.Plan, error) {
+	defer startWait(cmd, "reading the data").end()
+	return recipe.Expand(request)
 }
 
 // start creates the plan's runs, says what it is doing with them, and attends to them.
