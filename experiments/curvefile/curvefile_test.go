@@ -102,7 +102,7 @@ func textsOf(t *testing.T, f Figure, curves []Curve) (texts []string) {
 	}
 	for decoder := xml.NewDecoder(&svg); ; {
 		token, err := decoder.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return texts
 		}
 		runtest.Check(t, err)

@@ -1,4 +1,4 @@
-"""Prints each scalar that TensorBoard finds under a folder: run, tag, step, seconds since the run's first event, value."""
+"""Prints each scalar that TensorBoard finds in a folder: run, tag, step, seconds into the run, and value."""
 
 import sys
 
