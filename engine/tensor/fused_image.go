@@ -52,7 +52,7 @@ func (p *packing) free() {
 func (fused) convolve(x Tensor, c Convolution, onto Tensor, relu bool) Tensor {
 	s, shape := x.scope, c.Weight.Shape
 	if !s.BF16 && relu && onto.handle == nil && c.side() == 3 && c.Stride == 1 && kernel.FiltersSuit(shape[3], shape[0]) {
-		out := s.Empty(append(x.Shape()[:3], shape[0])...)
+		out := s.Empty(slices.Concat(x.Shape()[:3], shape[:1])...)
 		c.Weight.transformed().ConvolveRelu(out.images(), x.images(), c.Bias.values())
 		return out
 	}

@@ -31,3 +31,18 @@ func TestConvolutionsAgreeOnEveryBackend(t *testing.T) {
 		}
 	})
 }
+
+func TestAConvolutionLeavesTheShapeOfItsInput(t *testing.T) {
+	set, start := new(tensor.Parameters), tensor.Start{Spread: 1}
+	c := tensor.Convolution{Stride: 1}
+	c.Weight, c.Bias = set.Declare("weight", start, 8, 3, 3, 16), set.Declare("bias", start, 8)
+	backend := tensor.Backend{Device: tensor.CPU, Threads: 1}
+	Allocate(t, set, backend, 1)
+	Must(t, backend.Run(func(s *tensor.Scope) {
+		images := s.Empty(1, 4, 4, 16)
+		images.Set(s.Zeros(1))
+		if images.ConvolveRelu(c); images.Shape()[3] != 16 {
+			t.Errorf("the shape became %v", images.Shape())
+		}
+	}))
+}
