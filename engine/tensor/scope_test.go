@@ -89,3 +89,18 @@ func TestAdamAgreesOnEveryBackendAndRefusesNaN(t *testing.T) {
 		Agree(t, fmt.Sprint(backend), moved(backend), moved(Reference), 1e-4)
 	}
 }
+
+func TestWhatOnlyKeepsIsNotHandedOutAgain(t *testing.T) {
+	Must(t, tensor.Backend{Device: tensor.CPU, Threads: 1}.Run(func(s *tensor.Scope) {
+		filled := func(value float32) tensor.Tensor {
+			x := s.Empty(2, 1)
+			x.Set(s.FromFloats([]float32{value}, 1))
+			return x
+		}
+		whole, view := s.Only(func() tensor.Tensor { return filled(1) }), s.Only(func() tensor.Tensor { return filled(2).Rows(0, 1) })
+		filled(3)
+		if got := append(whole.Floats(), view.Floats()...); !slices.Equal(got, []float32{1, 1, 2}) {
+			t.Errorf("the kept values became %v", got)
+		}
+	}))
+}
