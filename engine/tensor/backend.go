@@ -182,6 +182,10 @@ func (b Backend) operations() operations {
 // Fused reports whether the CPU's fused kernels compute.
 func (b Backend) Fused() bool { return b.GPU == nil && b.operations() != plain{} }
 
+// IgnoresBatch reports whether a row's result is the same, to the bit, in any batch. Heads that do not fill whole vectors
+// go to libtorch, whose sums depend on the padding.
+func (b Backend) IgnoresBatch(headSize int) bool { return b.Fused() && !ragged(headSize) }
+
 // Kernels names the code that computes on the CPU: "avx512-bf16", "avx512", "avx2" or "portable".
 func (b Backend) Kernels() string {
 	switch {

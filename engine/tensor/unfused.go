@@ -10,4 +10,6 @@ func cpuHasBF16() bool { return false }
 
 func cpuHasAVX512() bool { return false }
 
+func ragged(int) bool { return true }
+
 func (Backend) cpuOperations() operations { return plain{} }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"anuvad/engine/search"
 	"anuvad/engine/tensor"
@@ -93,6 +94,10 @@ func (e *ensemble) longest() int {
 		longest = min(longest, member.model.longest())
 	}
 	return longest
+}
+
+func (e *ensemble) SharesQueue() bool {
+	return !slices.ContainsFunc(e.members, func(member *system) bool { return !member.model.SharesQueue() })
 }
 
 func (e *ensemble) close() {

@@ -20,6 +20,8 @@ type network interface {
 	longest() int
 	// forced counts the pieces that the model puts before a target by itself.
 	forced() int
+	// SharesQueue reports whether begin may be given a search.Queue.
+	SharesQueue() bool
 	close()
 	loss(s *tensor.Scope, pairs []transformer.Pair) tensor.Later
 	begin(s *tensor.Scope, pairs []transformer.Pair, settings search.Settings) search.Stepper
@@ -98,6 +100,8 @@ func (d describer) initialise(seed uint64, task *examples) error {
 func (d describer) longest() int { return d.positions - 1 }
 
 func (describer) forced() int { return 0 }
+
+func (describer) SharesQueue() bool { return false }
 
 func (d describer) close() { d.Parameters.Close() }
 

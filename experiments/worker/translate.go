@@ -49,8 +49,7 @@ func (s *system) search(pairs []transformer.Pair, settings search.Settings, batc
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return len(pairs[b].Source) - len(pairs[a].Source) })
 	batches, results := slices.Collect(slices.Chunk(order, batch)), make([][]search.Hypothesis, len(pairs))
-	if s.backend.Fused() && s.eye == nil && len(batches) > s.backend.Threads {
-		// These kernels give a row the same result in any batch, so it does not matter which thread takes it.
+	if s.model.SharesQueue() && len(batches) > s.backend.Threads {
 		batches, settings.Queue = slices.Repeat([][]int{order}, s.backend.Threads), &search.Queue{Window: batch}
 	}
 	err := s.backend.Spread(len(batches), func(b int) error {

@@ -7,6 +7,8 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -75,6 +77,13 @@ func TestATrainedRunAnswers(t *testing.T) {
 			if want := []string{"", "पुराना नीला मे\u095b", "", "लाल बिल्ली बस", ""}; !slices.Equal(got, want) {
 				t.Errorf("%+v gave %q", request, got)
 			}
+		}
+	})
+	t.Run("more batches than threads", func(t *testing.T) {
+		lines := slices.Repeat([]string{"old blue wall", "red cat bus"}, 2*runtime.NumCPU()+20)
+		want, got := ask(messages.Request{Batch: len(lines)}, lines...), ask(messages.Request{Batch: 2}, lines...)
+		if len(got.Translations) != len(lines) || !reflect.DeepEqual(got.Translations, want.Translations) {
+			t.Errorf("got %+v", got)
 		}
 	})
 	t.Run("a line that is too long is translated in parts", func(t *testing.T) {

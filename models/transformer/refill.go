@@ -6,6 +6,9 @@ import (
 	"anuvad/engine/tensor"
 )
 
+// SharesQueue reports whether threads may take from one search.Queue. Which takes a sentence is chance, so its batch must not matter.
+func (m *Model) SharesQueue() bool { return m.Base.Backend().IgnoresBatch(m.Width / m.Heads) }
+
 // Queue is Begin for a search that takes the pairs up a few at a time, with Refill, and has at most window at once.
 // Each may cache the given number of steps, summed over its hypotheses.
 func (m *Model) Queue(s *tensor.Scope, pairs []Pair, window, steps int) *Stepper {
