@@ -111,7 +111,7 @@ func TestTargetTrainingStartToScores(t *testing.T) {
 	if w.steps = sized(10, 1); cpuHasBF16(t) {
 		speed = alternate(t, "target tokens a second", 1, w.trainer(t, "tuned", yardstick), w.trainer(t, "tuned-fp32", yardstick))[yardstick].name
 	}
-	epochs := flag("epochs", sized(2, 1))
+	epochs := flag("epochs", sized(4, 1))
 	result := alternate(t, "runs an hour", sized(2, 1), w.trainer(t, anuvad, anuvad, epochs), w.trainer(t, speed, yardstick, epochs))
 	result.require(t, 3, yardstick)
 	if result[anuvad].peakMB >= result[yardstick].peakMB {

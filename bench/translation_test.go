@@ -20,9 +20,9 @@ import (
 	"anuvad/experiments/run/runtest"
 )
 
-// eachTranslator gives the paper's model for each of two languages, with the English of all its held-out splits.
+// eachTranslator gives the paper's model for each of three languages, with the English of all its held-out splits.
 func eachTranslator(t *testing.T, test func(t *testing.T, model client.Model, lines []string)) {
-	for _, genome := range []struct{ folder, language string }{{"hvg", "hi"}, {"mvg", "ml"}} {
+	for _, genome := range []struct{ folder, language string }{{"hvg", "hi"}, {"mvg", "ml"}, {"bvg", "bn"}} {
 		t.Run(genome.language, func(t *testing.T) {
 			useBuiltEngine(t)
 			model := client.Model{Direction: corpus.Direction{From: "en", To: genome.language},
