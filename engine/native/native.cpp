@@ -4,8 +4,10 @@
 #include <ATen/Parallel.h>
 #include <dlfcn.h>
 #include <malloc.h>
+#include <sys/mman.h>
 #include <torch/csrc/autograd/functions/utils.h>
 #include <torch/version.h>
+#include <unistd.h>
 
 #include "guarded.h"
 
@@ -45,7 +47,11 @@ __attribute__((constructor)) static void configure_memory() {
   mallopt(M_ARENA_MAX, 1);
 }
 
-void anuvad_configure_process() { at::set_num_threads(1); }
+void anuvad_configure_process() {
+  at::set_num_threads(1);
+  // LLVM's OpenMP has just made this file. It would remove it in a destructor, which a Go program never runs.
+  shm_unlink(("/__KMP_REGISTERED_LIB_" + std::to_string(getpid()) + "_" + std::to_string(getuid())).c_str());
+}
 
 void anuvad_configure_thread(int threads) {
   if (at::get_num_threads() != threads) at::set_num_threads(threads);

@@ -2,7 +2,7 @@
 package native
 
 // #cgo CXXFLAGS: -std=c++23 -g
-// #cgo LDFLAGS: -ltorch_cpu -lc10 -ldl
+// #cgo LDFLAGS: -ltorch_cpu -lc10 -ldl -lrt
 // #include <stdlib.h>
 // #include "native.h"
 import "C"

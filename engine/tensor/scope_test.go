@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -103,4 +104,11 @@ func TestWhatOnlyKeepsIsNotHandedOutAgain(t *testing.T) {
 			t.Errorf("the kept values became %v", got)
 		}
 	}))
+}
+
+func TestOpenMPLeavesNoFileBehind(t *testing.T) {
+	Must(t, Reference.Run(func(s *tensor.Scope) { s.Zeros(1 << 20).Floats() }))
+	if left, err := filepath.Glob(fmt.Sprintf("/dev/shm/__KMP_REGISTERED_LIB_%d_*", os.Getpid())); len(left) > 0 || err != nil {
+		t.Error(left, err)
+	}
 }
