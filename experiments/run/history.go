@@ -18,9 +18,10 @@ type Batch struct {
 	All  []Event // every event but the steps, in the order written, rewound ones too
 	More bool    // the log goes on: call Next again at once
 
-	restarted bool // the log was replaced
-	rewound   bool
-	rewoundTo int
+	batchesLeft int  // about, with this one
+	restarted   bool // the log was replaced
+	rewound     bool
+	rewoundTo   int
 }
 
 // Empty reports whether adding the batch would change nothing.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -30,6 +31,10 @@ func (r Run) History() (History, error) {
 	var history History
 	for reader := r.Events(); ; {
 		batch, err := reader.Next()
+		// Room for the whole log at once: growing by parts would copy a long one five times over.
+		if cap(history.Steps)-len(history.Steps) < len(batch.Steps) {
+			history.Steps = slices.Grow(history.Steps, len(batch.Steps)*batch.batchesLeft)
+		}
 		history.Add(batch)
 		if err != nil || !batch.More {
 			return history, err
@@ -70,7 +75,7 @@ func (r *Reader) Next() (Batch, error) {
 		r.head = bytes.Clone(text[:min(len(text), 256)])
 	}
 	r.offset += int64(len(text))
-	batch.More = unread > batchBytes
+	batch.More, batch.batchesLeft = unread > batchBytes, int(unread/batchBytes)+1
 	batch.Steps = make([]Point, 0, bytes.Count(text, []byte{'\n'}))
 	for line := range bytes.Lines(text) {
 		if point, ok := parseStep(line); ok {
