@@ -64,10 +64,10 @@ func countCells(label []string, counts ...int) []string {
 }
 
 func countRows(sets []*audit.Set) [][]string {
-	rows := [][]string{{"SET", "FORMAT", "USABLE", "SKIPPED", "BAD", "DUPLICATES"}}
+	rows := [][]string{{"SET", "FORMAT", "USABLE", "SKIPPED", "BAD", "DUPLICATES", "FILLERS"}}
 	for _, set := range sets {
 		label := []string{set.Source.String(), string(set.Source.Format)}
-		rows = append(rows, countCells(label, set.Rows, set.Skipped, set.BadRows, set.Duplicates))
+		rows = append(rows, countCells(label, set.Rows, set.Skipped, set.BadRows, set.Duplicates, set.Fillers))
 	}
 	return rows
 }

@@ -15,6 +15,9 @@ import (
 // MaxProblems is how many bad rows of one source are listed. All are counted.
 const MaxProblems = 10_000
 
+// FillerSources is the most sources that a target may have before Check calls it a filler.
+const FillerSources = 20
+
 // Report is all that Check finds.
 type Report struct {
 	Sets       []*Set          `json:"sets"`
@@ -30,6 +33,7 @@ type Set struct {
 	Rows       int              `json:"rows"`       // the usable ones, which the other figures describe
 	Skipped    int              `json:"skipped"`    // rows that training leaves out
 	Duplicates int              `json:"duplicates"` // rows that repeat an earlier pair
+	Fillers    int              `json:"fillers"`    // rows whose target has more than FillerSources different sources
 	Sides      []*Side          `json:"sides"`
 	BadRows    int              `json:"bad_rows"`
 	Problems   []corpus.Problem `json:"problems"`
@@ -46,7 +50,7 @@ type Set struct {
 	shared  map[uint64]bool // what this training data has in common with any other split
 }
 
-// Check reads every source that corpus.Discover would find at path. It holds eight bytes for each training row of
+// Check reads every source that corpus.Discover would find at path. It holds 24 bytes for each training row of
 // text. Photos are looked for in the images folders, if any are given, and their tags likewise in the tag files.
 // progress is told what is being read, from several goroutines.
 func Check(path string, images, tags []string, progress func(string)) (Report, error) {
@@ -112,6 +116,7 @@ func (s *Set) read(wanted map[uint64]bool) error {
 	}
 	var pairs []uint64
 	var separators separators
+	var fillers corpus.Fillers
 	err := s.Source.Each(d, func(row corpus.Row) error {
 		s.Sides[0].add(row.Source, row.Line)
 		s.Sides[1].add(row.Target, row.Line)
@@ -119,6 +124,7 @@ func (s *Set) read(wanted map[uint64]bool) error {
 			s.regions = append(s.regions, region{line: row.Line, bad: row.Line == s.lastBad, Region: row.Region(nil)})
 		}
 		separators.add(row)
+		fillers.Add(row)
 		if s.Tags != nil {
 			s.Tags.add(row.Tags, row.Source+" "+row.Target)
 		}
@@ -136,6 +142,7 @@ func (s *Set) read(wanted map[uint64]bool) error {
 	}, s.addProblem)
 	slices.Sort(pairs)
 	s.Rows, s.Duplicates = len(pairs), len(pairs)-len(slices.Compact(pairs))
+	_, s.Fillers = fillers.Beyond(FillerSources)
 	for _, side := range s.Sides {
 		side.finish(s.Rows)
 	}

@@ -75,7 +75,7 @@ func unknownKey(key string, table []string, known map[string]reflect.StructField
 }
 
 // choiceKey matches the keys that take one of a few words, in any letter case.
-var choiceKey = regexp.MustCompile(`(^setup|^(phase\.[^.]+\.)?distil|^phase\.[^.]+\.kind|vocabulary\.kind|model\.(kind|language_tags|tag_style|object_tags|norm|tune)|corpora\.[^.]+\.tags|region\.input|train\.(stop_on|precision|decay|sampled_sides))$`)
+var choiceKey = regexp.MustCompile(`(^setup|^(phase\.[^.]+\.)?distil|^phase\.[^.]+\.kind|vocabulary\.kind|model\.(kind|language_tags|tag_style|object_tags|norm|source_case|tune)|corpora\.[^.]+\.tags|region\.input|train\.(stop_on|precision|decay|sampled_sides))$`)
 
 // set gives a key one value, as the TOML parser returns it.
 func set(root any, key string, value any) error {

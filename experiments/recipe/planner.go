@@ -211,8 +211,8 @@ func shareVocabularies(runs []Planned) {
 			if run.Model.Captions() {
 				learntFrom += run.Directions[0].To
 			}
-			if run.Model.ObjectTags != "none" {
-				learntFrom += identity(run.Model.ObjectTags, run.Directions)
+			if run.Model.RewritesSource() {
+				learntFrom += identity(run.Model.ObjectTags, run.Model.SourceCase, run.Directions)
 			}
 			sum := sha256.Sum256([]byte(learntFrom))
 			path := fmt.Sprintf("../vocabularies/%s-%d-%x.model", run.Vocabulary.Kind, run.Vocabulary.Size, sum[:4])

@@ -39,6 +39,7 @@ type Model struct {
 	ObjectTags   string  `toml:"object_tags" json:"object_tags"`     // none, input or output
 	Norm         string  `toml:"norm" json:"norm"`                   // post or pre
 	Tied         bool    `toml:"tied" json:"tied"`                   // one table embeds both sides and makes the logits
+	SourceCase   string  `toml:"source_case" json:"source_case"`     // kept or lower
 	Pretrained   string  `toml:"pretrained" json:"pretrained"`       // an mBART's Hugging Face name, or its folder
 	Tune         string  `toml:"tune" json:"tune"`                   // which of its weights learn: all, lora or none
 	LoRARank     int     `toml:"lora_rank" json:"lora_rank"`
@@ -51,6 +52,12 @@ func (m Model) IsMBART() bool { return m.Kind == "mbart" }
 func (m Model) Wide() bool { return m.IsMBART() || !m.Captions() && m.layerWeights() > 100e6 }
 
 func (m Model) layerWeights() int { return m.Layers * (12*m.Width*m.Width + 4*m.Width*m.FeedForward) }
+
+// LowersSource reports whether the model reads everything in lower case.
+func (m Model) LowersSource() bool { return m.SourceCase == "lower" }
+
+// RewritesSource reports whether the model reads other text than a row's source as it stands.
+func (m Model) RewritesSource() bool { return m.ObjectTags != "none" || m.LowersSource() }
 
 // ReadsObjectTags reports whether a photo's tags follow each source sentence.
 func (m Model) ReadsObjectTags() bool { return m.ObjectTags == "input" }
@@ -92,16 +99,17 @@ type Train struct {
 	RDrop             float64 `toml:"rdrop" json:"rdrop"`                 // the weight of the divergence between two passes; 0: one pass
 	UnigramAlpha      float64 `toml:"unigram_alpha" json:"unigram_alpha"` // of subword sampling; 0: none
 	BPEDropout        float64 `toml:"bpe_dropout" json:"bpe_dropout"`
-	SampledSides      string  `toml:"sampled_sides" json:"sampled_sides"`   // both or source
-	AverageSteps      int     `toml:"average_steps" json:"average_steps"`   // of the moving average of the weights; 0: none
-	PartPieces        int     `toml:"part_pieces" json:"part_pieces"`       // the most of a batch that is worked on at once; 0: what suits the device
-	Recompute         bool    `toml:"recompute" json:"recompute"`           // gradient checkpointing
-	ClipNorm          float64 `toml:"clip_norm" json:"clip_norm"`           // 0: no clipping
-	MaxEpochs         int     `toml:"max_epochs" json:"max_epochs"`         // 0: no limit
-	MaxSteps          int     `toml:"max_steps" json:"max_steps"`           // 0: no limit
-	Patience          int     `toml:"patience" json:"patience"`             // validations without a gain; 0: never stop early
-	StopOn            string  `toml:"stop_on" json:"stop_on"`               // loss or bleu
-	ValidateEvery     int     `toml:"validate_every" json:"validate_every"` // steps; 0: each epoch
+	SampledSides      string  `toml:"sampled_sides" json:"sampled_sides"`           // both or source
+	SourcesPerTarget  int     `toml:"sources_per_target" json:"sources_per_target"` // a target with more is a filler, and is not learnt; 0: no limit
+	AverageSteps      int     `toml:"average_steps" json:"average_steps"`           // of the moving average of the weights; 0: none
+	PartPieces        int     `toml:"part_pieces" json:"part_pieces"`               // the most of a batch that is worked on at once; 0: what suits the device
+	Recompute         bool    `toml:"recompute" json:"recompute"`                   // gradient checkpointing
+	ClipNorm          float64 `toml:"clip_norm" json:"clip_norm"`                   // 0: no clipping
+	MaxEpochs         int     `toml:"max_epochs" json:"max_epochs"`                 // 0: no limit
+	MaxSteps          int     `toml:"max_steps" json:"max_steps"`                   // 0: no limit
+	Patience          int     `toml:"patience" json:"patience"`                     // validations without a gain; 0: never stop early
+	StopOn            string  `toml:"stop_on" json:"stop_on"`                       // loss or bleu
+	ValidateEvery     int     `toml:"validate_every" json:"validate_every"`         // steps; 0: each epoch
 	CheckpointSeconds int     `toml:"checkpoint_seconds" json:"checkpoint_seconds"`
 	Temperature       float64 `toml:"temperature" json:"temperature"` // of sampling over directions; 1: off
 	Precision         string  `toml:"precision" json:"precision"`     // auto, bf16 or fp32
@@ -128,7 +136,7 @@ func Defaults() Settings {
 		Vocabulary: Vocabulary{Kind: "unigram", Size: 8000},
 		Model: Model{
 			Kind: "transformer", Layers: 3, Width: 128, Heads: 8, FeedForward: 512, Dropout: 0.1, Positions: 256,
-			LanguageTags: "none", TagStyle: "embedding", ObjectTags: "none", Norm: "post",
+			LanguageTags: "none", TagStyle: "embedding", ObjectTags: "none", Norm: "post", SourceCase: "kept",
 			Pretrained: "facebook/mbart-large-50-one-to-many-mmt", Tune: "all", LoRARank: 16,
 		},
 		Region: Region{Encoder: "microsoft/resnet-50", Input: "fused", Side: 448, Grid: 2, Alpha: 0.66},
@@ -158,6 +166,7 @@ func (s Settings) Check() error {
 		oneOf("model.tag_style", m.TagStyle, "embedding", "token"),
 		oneOf("model.object_tags", m.ObjectTags, "none", "input", "output"),
 		oneOf("model.norm", m.Norm, "post", "pre"),
+		oneOf("model.source_case", m.SourceCase, "kept", "lower"),
 		oneOf("model.tune", m.Tune, "all", "lora", "none"),
 		within("model.lora_rank", m.LoRARank, 1, 1024),
 		oneOf("region.input", s.Region.Input, "fused", "crop"),
@@ -176,6 +185,7 @@ func (s Settings) Check() error {
 		within("train.unigram_alpha", t.UnigramAlpha, 0, 2),
 		within("train.bpe_dropout", t.BPEDropout, 0, 0.9),
 		oneOf("train.sampled_sides", t.SampledSides, "both", "source"),
+		within("train.sources_per_target", t.SourcesPerTarget, 0, 1_000_000),
 		within("train.average_steps", t.AverageSteps, 0, 1_000_000),
 		within("train.part_pieces", t.PartPieces, 0, 10_000_000),
 		within("train.clip_norm", t.ClipNorm, 0, 1e9),
@@ -203,6 +213,8 @@ func (s Settings) Check() error {
 		return fmt.Errorf("model.object_tags = %q is for models that read text, and a captioner reads none", m.ObjectTags)
 	case !m.IsMBART() && (m.Tune != "all" || s.Vocabulary.Trim):
 		return fmt.Errorf("model.tune and vocabulary.trim are for a pretrained model, and model.kind is %q", m.Kind)
+	case m.LowersSource() && m.Kind != "transformer":
+		return fmt.Errorf("model.source_case = %q is for a Transformer trained from scratch, and model.kind is %q", m.SourceCase, m.Kind)
 	case t.Decay == "inverse_sqrt" && t.WarmupSteps == 0:
 		return fmt.Errorf("train.decay = %q counts from the end of the warm-up: set train.warmup_steps", t.Decay)
 	case t.Decay == "linear" && t.MaxEpochs == 0 && t.MaxSteps == 0:

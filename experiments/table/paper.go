@@ -38,7 +38,7 @@ func studyOf(recipe, split string) (study, source string, year int) {
 	switch {
 	case strings.HasPrefix(recipe, "mbart-tags"), strings.HasPrefix(recipe, "vg-tags"):
 		return "object-tags", "its systems with object tags", 2022
-	case strings.HasPrefix(recipe, "mbart-"), strings.HasPrefix(recipe, "vg-base"):
+	case strings.HasPrefix(recipe, "mbart-"), strings.HasPrefix(recipe, "vg-base"), strings.HasPrefix(recipe, "vg-best"):
 		return "text-only", "its text-only systems", 2022
 	case strings.HasPrefix(recipe, "tag-setups") && split == corpus.Dev:
 		return "tag-setups", "Table 3, on the official WAT2021 corpora", 2021

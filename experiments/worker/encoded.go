@@ -13,9 +13,9 @@ import (
 
 // catalogue describes encoded pairs.
 type catalogue struct {
-	PieceBytes                    int
-	Lengths                       []uint16 // of each pair's source, then its target
-	Bad, Long, Copies, References omissions
+	PieceBytes                             int
+	Lengths                                []uint16 // of each pair's source, then its target
+	Bad, Long, Copies, References, Fillers omissions
 }
 
 // omissions counts the rows of a source that training leaves out, and remembers why the first was.

@@ -38,6 +38,10 @@ type encoding struct {
 
 // write encodes on all cores, and keeps the order of the file.
 func (e encoding) write(ctx context.Context, w io.Writer) error {
+	isFiller, err := e.findFillers(ctx)
+	if err != nil {
+		return err
+	}
 	var album photo.Album
 	if e.system.eye != nil {
 		album, _ = e.source.Album() // the eye has accounted for the rows with no photo
@@ -46,7 +50,7 @@ func (e encoding) write(ctx context.Context, w io.Writer) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		defer close(inOrder)
-		return e.eachChunk(&pairs.catalogue, func(c *chunk) error {
+		return e.eachChunk(&pairs.catalogue, isFiller, func(c *chunk) error {
 			select {
 			case inOrder <- c:
 				group.Go(func() error { e.encode(c, album); return nil })
@@ -71,7 +75,18 @@ func (e encoding) write(ctx context.Context, w io.Writer) error {
 	return pairs.finish()
 }
 
-func (e encoding) eachChunk(left *catalogue, visit func(*chunk) error) error {
+// findFillers reads the source once more, if the recipe has a limit.
+func (e encoding) findFillers(ctx context.Context) (isFiller func(corpus.Row) bool, err error) {
+	var fillers corpus.Fillers
+	limit := e.system.recipe.Train.SourcesPerTarget
+	if limit > 0 {
+		err = e.source.Each(e.direction, func(row corpus.Row) error { fillers.Add(row); return ctx.Err() }, nil)
+	}
+	isFiller, _ = fillers.Beyond(limit)
+	return isFiller, err
+}
+
+func (e encoding) eachChunk(left *catalogue, isFiller func(corpus.Row) bool, visit func(*chunk) error) error {
 	next := &chunk{encoded: make(chan struct{})}
 	err := e.source.Each(e.direction, func(row corpus.Row) error {
 		if e.reserved.Has(row) {
@@ -80,6 +95,10 @@ func (e encoding) eachChunk(left *catalogue, visit func(*chunk) error) error {
 		}
 		if len(e.references) > 0 && e.references[recipe.ReferenceKey(row.Target)] {
 			left.References.add(fmt.Sprint("line ", row.Line))
+			return nil
+		}
+		if isFiller(row) {
+			left.Fillers.add(fmt.Sprint("line ", row.Line))
 			return nil
 		}
 		next.rows, next.bytes = append(next.rows, row), next.bytes+len(row.Source)+len(row.Target)

@@ -106,7 +106,8 @@ func (e *examples) gather(ctx context.Context, job *run.Job) (shares []train.Sha
 			work := encoding{s, source, d, reserved, references, func(pairs int) { job.Preparing(fmt.Sprintf("%d pairs of %s are encoded", pairs, name)) }}
 			p := preparation{what: name, sources: []corpus.Source{source}, write: func(w io.Writer) error { return work.write(ctx, w) }}
 			if s.eye == nil { // a captioner's sources are places in this process's eye
-				p.settings = []any{"pairs", vocabulary, s.recipe.Model.IsMBART(), d.String(), s.recipe.Model.ObjectTags, s.model.longest(), reserved, references}
+				p.settings = []any{"pairs", vocabulary, s.recipe.Model.IsMBART(), d.String(), s.recipe.Model.ObjectTags, s.recipe.Model.SourceCase,
+					s.model.longest(), s.recipe.Train.SourcesPerTarget, reserved, references}
 			}
 			file, err := p.result(ctx, job)
 			if err != nil {
@@ -137,6 +138,10 @@ func (c catalogue) notes(name string, longest int) (notes []string) {
 	if c.References.Count > 0 {
 		notes = append(notes, fmt.Sprintf("%s: %d rows left out, since each is a reference of a held-out split. The first is at %s",
 			name, c.References.Count, c.References.First))
+	}
+	if c.Fillers.Count > 0 {
+		notes = append(notes, fmt.Sprintf("%s: %d pairs left out, since each one's target has more sources than train.sources_per_target. The first is at %s",
+			name, c.Fillers.Count, c.Fillers.First))
 	}
 	if c.Long.Count > 0 {
 		notes = append(notes, fmt.Sprintf("%s: %d pairs of over %d pieces left out, the first at %s. Raise model.positions to keep them",

@@ -26,13 +26,17 @@ func inputOf(row corpus.Row, region photo.Region) input {
 
 // text is what a model of that shape reads. Nowhere else are a sentence and its tags joined.
 func (in input) text(model recipe.Model) string {
+	text := in.sentence
 	switch {
 	case model.ReadsObjectTags():
-		return strings.TrimSpace(in.sentence) + corpus.TagSeparator + tagList(in.tags)
+		text = strings.TrimSpace(text) + corpus.TagSeparator + tagList(in.tags)
 	case model.WritesObjectTags():
-		return strings.TrimSpace(in.sentence) + corpus.TagSeparator + strings.TrimSpace(in.translation)
+		text = strings.TrimSpace(text) + corpus.TagSeparator + strings.TrimSpace(in.translation)
 	}
-	return in.sentence
+	if model.LowersSource() {
+		return strings.ToLower(text)
+	}
+	return text
 }
 
 func tagList(tags []string) string {

@@ -82,8 +82,8 @@ func vocabularySides(resolved recipe.Resolved, source corpus.Source) (d corpus.D
 	if resolved.Model.Captions() { // it reads no text
 		return resolved.Directions[0], 1
 	}
-	if i := slices.IndexFunc(resolved.Directions, source.Serves); i >= 0 && resolved.Model.ObjectTags != "none" {
-		return resolved.Directions[i], 0 // the side that the model reads is the one that gains text
+	if i := slices.IndexFunc(resolved.Directions, source.Serves); i >= 0 && resolved.Model.RewritesSource() {
+		return resolved.Directions[i], 0 // the side that the model reads is the one that changes
 	}
 	return source.Direction(), 0
 }
@@ -108,7 +108,7 @@ func eachVocabularySentence(ctx context.Context, resolved recipe.Resolved, visit
 // preparedVocabulary is the one that some run learnt from the same text, or else a new one.
 func preparedVocabulary(ctx context.Context, job *run.Job) ([]byte, error) {
 	resolved := job.Resolved
-	settings := []any{"vocabulary", resolved.Vocabulary.Kind, resolved.Vocabulary.Size, resolved.Model.ObjectTags}
+	settings := []any{"vocabulary", resolved.Vocabulary.Kind, resolved.Vocabulary.Size, resolved.Model.ObjectTags, resolved.Model.SourceCase}
 	for _, source := range resolved.VocabularySources {
 		d, firstSide := vocabularySides(resolved, source)
 		settings = append(settings, d.String(), firstSide)
