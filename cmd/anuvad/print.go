@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"anuvad/experiments/printable"
+	"anuvad/experiments/run"
 )
 
 // jsonFlag adds --json to a command that reports.
@@ -93,7 +94,7 @@ func exitCode(err error) int {
 
 // printError replaces fang's, which rewraps and capitalises a message, and so the path that it starts with.
 func printError(w io.Writer, _ fang.Styles, err error) {
-	if message := err.Error(); message != "" {
+	if message := run.WithRemedy(err).Error(); message != "" {
 		fmt.Fprintln(w, "anuvad: "+printable.Lines(strings.TrimRight(message, "\n")))
 	}
 }

@@ -124,7 +124,7 @@ func outcome(group run.Group) error {
 	case group.Experiment:
 		return exitError{exitFailed, fmt.Errorf("%s did not finish: %s. To do what is missing: %s", group.Name, summary.Reason, resume)}
 	}
-	return exitError{exitFailed, fmt.Errorf("%s failed: %s\nIts log is %s", group.Name, summary.Reason, group.Runs[0].LogPath())}
+	return exitError{exitFailed, fmt.Errorf("%s failed: %s\nIts log is %s. To go on: %s", group.Name, summary.Reason, group.Runs[0].LogPath(), resume)}
 }
 
 func goesOn(group run.Group) string {

@@ -2,6 +2,7 @@
 package checkpoint
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -93,6 +94,15 @@ func RemoveUnfinished(path string) {
 	}
 }
 
+// ErrDamaged says that a file is not a whole checkpoint.
+var ErrDamaged = errors.New("damaged or incomplete")
+
+// Check reads only a file's header, which gives its length.
+func Check(path string) error {
+	_, err := Load(path, nil, nil)
+	return err
+}
+
 // Load fills the sections from a file, and returns the note that was saved with them.
 func Load(path string, set *tensor.Parameters, sections Sections) (note string, err error) {
 	file, err := os.Open(path)
@@ -102,7 +112,7 @@ func Load(path string, set *tensor.Parameters, sections Sections) (note string, 
 	defer file.Close()
 	start, header, err := weights.SafetensorsHeader(file)
 	if err != nil {
-		return "", fmt.Errorf("%s is damaged or incomplete: %w", path, err)
+		return "", fmt.Errorf("%s is %w: %w", path, ErrDamaged, err)
 	}
 	stored := header.Tensors()
 	for prefix, section := range sections {
@@ -133,5 +143,8 @@ func SaveWeights(path string, set *tensor.Parameters) error {
 // LoadWeights loads the weights alone.
 func LoadWeights(path string, set *tensor.Parameters) error {
 	_, err := Load(path, set, Sections{"": set})
+	if errors.Is(err, ErrDamaged) {
+		return fmt.Errorf("%w; restore that file, or train its run's recipe.toml again", err)
+	}
 	return err
 }

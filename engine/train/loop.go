@@ -4,13 +4,8 @@ package train
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
 	"time"
 
-	"anuvad/engine/checkpoint"
 	"anuvad/engine/tensor"
 )
 
@@ -78,7 +73,9 @@ type Loop struct {
 	Shares               []Share
 	Parameters           *tensor.Parameters
 	BestPath, LatestPath string
+	Repairs              []string // what Open did about damaged checkpoints
 
+	bestLost bool // so the present weights are validated first
 	adam     *tensor.Adam
 	average  *tensor.Buffer // nil without AverageSteps
 	examples []int32        // in the order of the present epoch
@@ -87,14 +84,6 @@ type Loop struct {
 // StepsPerEpoch counts the batches of an epoch.
 func (l *Loop) StepsPerEpoch() int {
 	return (drawn(l.Shares) + l.BatchExamples - 1) / l.BatchExamples
-}
-
-func (l *Loop) state() checkpoint.Sections {
-	sections := checkpoint.Sections{"": l.Parameters, "adam.mean.": l.adam.Mean, "adam.variance.": l.adam.Variance}
-	if l.average != nil {
-		sections["average."] = l.average
-	}
-	return sections
 }
 
 // Open prepares the optimiser and, if there is a latest checkpoint, takes up from it. The caller must Close the loop.
@@ -110,20 +99,10 @@ func (l *Loop) Open() (err error) {
 	}
 	l.adam.Beta2, l.adam.WeightDecay = cmp.Or(l.Beta2, l.adam.Beta2), l.WeightDecay
 	l.PartPieces = cmp.Or(l.PartPieces, UsualPart(l.Parameters.Backend()))
-	checkpoint.RemoveUnfinished(l.BestPath)
-	checkpoint.RemoveUnfinished(l.LatestPath)
-	progress, err := checkpoint.Load(l.LatestPath, l.Parameters, l.state())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err == nil {
-		err = json.Unmarshal([]byte(progress), &l.Progress)
-	}
-	if err != nil {
+	if err = l.restore(); err != nil {
 		l.Close()
-		return fmt.Errorf("%w; restore that file, or delete it to train from the start", err)
 	}
-	return nil
+	return err
 }
 
 // Part is the most pieces that are worked on at once.
@@ -146,14 +125,6 @@ func (l *Loop) Close() {
 	if l.adam.Close(); l.average != nil {
 		l.average.Close()
 	}
-}
-
-func (l *Loop) save() error {
-	progress, err := json.Marshal(l.Progress)
-	if err != nil {
-		return err
-	}
-	return checkpoint.Save(l.LatestPath, l.Parameters, l.state(), string(progress))
 }
 
 func (l *Loop) ending(step int) Ending {
@@ -179,7 +150,7 @@ func (l *Loop) Run(observer Observer, interrupt <-chan struct{}) (Ending, error)
 		return NothingToLearn, l.validate(observer)
 	}
 	for opened := l.Step; ; {
-		validating := l.validationFollows(l.Step) && l.Recent.Predicted > 0
+		validating := l.bestLost || l.validationFollows(l.Step) && l.Recent.Predicted > 0
 		if validating {
 			if err := l.withAverage(func() error { return l.validate(observer) }); err != nil {
 				return Unended, err
@@ -195,6 +166,9 @@ func (l *Loop) Run(observer Observer, interrupt <-chan struct{}) (Ending, error)
 			}
 		}
 		if ending != Unended {
+			if ending != Interrupted {
+				l.dropPrevious()
+			}
 			return ending, nil
 		}
 		began := time.Now()
@@ -225,8 +199,8 @@ func (l *Loop) validate(observer Observer) error {
 	best := l.BestStep == 0 || score > l.BestScore
 	l.Stale++
 	if best {
-		l.BestScore, l.BestStep, l.Stale = score, l.Step, 0
-		if err := checkpoint.SaveWeights(l.BestPath, l.Parameters); err != nil {
+		l.BestScore, l.BestStep, l.Stale, l.bestLost = score, l.Step, 0, false
+		if err := l.saveBest(); err != nil {
 			return err
 		}
 	}

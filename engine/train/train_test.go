@@ -268,6 +268,44 @@ func TestATruncatedCheckpointIsNamed(t *testing.T) {
 	}
 }
 
+func TestADamagedLatestCheckpointGivesWayToTheOneBefore(t *testing.T) {
+	whole, folder := newToy(t, t.TempDir(), Reference, toySettings), t.TempDir()
+	whole.mustEnd(t, OutOfEpochs, 60)
+	m := newToy(t, folder, Reference, toySettings)
+	m.stopAt = 17
+	m.mustEnd(t, Interrupted, 17)
+	Must(t, os.Truncate(m.loop.LatestPath, 5000))
+	m = newToy(t, folder, Reference, toySettings)
+	m.stopAt = 16 // which it meets only if it went back to step 15
+	m.mustEnd(t, Interrupted, 16)
+	newToy(t, folder, Reference, toySettings).mustEnd(t, OutOfEpochs, 60)
+	if left, _ := os.ReadDir(folder); len(left) != 2 || len(m.loop.Repairs) != 1 || !bytes.Equal(read(t, m.loop.BestPath), read(t, whole.loop.BestPath)) {
+		t.Errorf("after %q the folder has %v, or another best", m.loop.Repairs, left)
+	}
+}
+
+func TestALostBestCheckpointIsRewrittenOrGivenUpOnlyByTheUser(t *testing.T) {
+	folder := t.TempDir()
+	m := newToy(t, folder, Reference, toySettings)
+	m.scores, m.stopAt = []float64{1, 9}, 10
+	m.mustEnd(t, Interrupted, 10)
+	best := read(t, m.loop.BestPath)
+	Must(t, os.Truncate(m.loop.BestPath, 100))
+	newToy(t, folder, Reference, toySettings).mustEnd(t, OutOfEpochs, 60)
+	if !bytes.Equal(best, read(t, m.loop.BestPath)) {
+		t.Error("the best was not written again from the latest checkpoint, which was the same")
+	}
+	Must(t, os.Truncate(m.loop.BestPath, 100))
+	if _, err := newToy(t, folder, Reference, toySettings).run(); !errors.Is(err, checkpoint.ErrDamaged) {
+		t.Errorf("got %v", err)
+	}
+	Must(t, os.Remove(m.loop.BestPath))
+	m = newToy(t, folder, Reference, toySettings)
+	if m.mustEnd(t, OutOfEpochs, 60); m.loop.BestStep != 60 || checkpoint.Check(m.loop.BestPath) != nil {
+		t.Errorf("the best is of step %d, or is not there", m.loop.BestStep)
+	}
+}
+
 func TestMixWeighsCorporaAndTempersGroups(t *testing.T) {
 	corpora := []Corpus{{800, 1, "large"}, {50, 2, "large"}, {100, 1, "small"}, {0, 1, "empty"}}
 	for temperature, want := range map[float64][]Share{

@@ -62,7 +62,7 @@ func Fetch(ctx context.Context, model string, files []string, options Options) (
 	case ctx.Err() != nil:
 		return "", ctx.Err()
 	case errors.Is(err, errTransfer):
-		return "", notCached(origin, cached, files, err)
+		return "", notCached(origin, cached, files, fmt.Errorf("%w. Trying again goes on from what has arrived", err))
 	}
 	if _, onDisk := errors.AsType[*fs.PathError](err); onDisk {
 		return "", fmt.Errorf("%s cannot be kept in the cache: %w; set HF_HUB_CACHE to a folder that you can write, with room for it", model, err)

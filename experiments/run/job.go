@@ -104,8 +104,7 @@ func (j *Job) Preparing(what string) {
 }
 
 func (j *Job) save() error {
-	j.status.Updated = time.Now()
-	return writeJSON(j.path(statusFile), j.status)
+	return j.writeStatus(j.status)
 }
 
 // Log appends an event and brings the status up to date. Numbers that are not finite are left out. A process logs

@@ -6,6 +6,7 @@ package run
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -125,6 +126,20 @@ func writeJSON(path string, value any) error {
 		return err
 	}
 	return writeFile(path, append(content, '\n'))
+}
+
+// overwriteJSON takes no new block of the disk for a small file, and is not atomic.
+func overwriteJSON(path string, value any) error {
+	content, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Truncate(int64(len(content))), file.Close())
 }
 
 func readJSON(path string, value any) error {

@@ -184,6 +184,16 @@ func (r Run) amend(change func(*Status) error) error {
 	if err := change(&status); err != nil {
 		return err
 	}
-	status.Owner, status.Updated = thisProcess(), time.Now()
-	return writeJSON(r.path(statusFile), status)
+	status.Owner = thisProcess()
+	return r.writeStatus(status)
+}
+
+// writeStatus overwrites the file in place if a new one cannot be made, so that a run which fails for a full disk can say so.
+func (r Run) writeStatus(status Status) error {
+	status.Updated = time.Now()
+	err := writeJSON(r.path(statusFile), status)
+	if err != nil && status.State == Failed {
+		return overwriteJSON(r.path(statusFile), status)
+	}
+	return err
 }

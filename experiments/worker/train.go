@@ -18,7 +18,7 @@ import (
 func Train(ctx context.Context, dir, device string) (run.State, error) {
 	job, err := run.Claim(dir)
 	if err != nil {
-		return run.Failed, err
+		return run.Failed, run.WithRemedy(err)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -30,7 +30,7 @@ func Train(ctx context.Context, dir, device string) (run.State, error) {
 		}
 	}()
 	state, reason, err := work(ctx, job, device)
-	if err != nil {
+	if err = run.WithRemedy(err); err != nil {
 		state, reason = run.Failed, err.Error()
 	}
 	return state, errors.Join(err, job.Finish(state, reason))
@@ -150,6 +150,7 @@ func begin(ctx context.Context, job *run.Job, task *examples, dev []heldOut) (*r
 	if job.Before.Device != "" || loop.Step > 0 || job.HasModel() {
 		events, notes = append(events, run.Event{Kind: run.ResumeEvent, Step: loop.Step}), nil
 	}
+	notes = append(notes, loop.Repairs...)
 	if loop.Step > 0 && loop.Part() < partBefore {
 		notes = append(notes, fmt.Sprintf("for lack of memory, batches are now worked on %d pieces at a time and not %d, which changes the dropout", loop.Part(), partBefore))
 	}

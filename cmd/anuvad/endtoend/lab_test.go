@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/binary"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -39,6 +40,8 @@ func newLab(t *testing.T) *lab {
 	t.Cleanup(l.stopAll)
 	return l
 }
+
+func (l *lab) useRuns(dir string) { l.runs, l.env = dir, append(l.env, "ANUVAD_RUNS="+dir) }
 
 func (l *lab) stopAll() {
 	groups, _ := run.Groups(l.runs)
@@ -185,5 +188,23 @@ func (l *lab) wantSame(a, b run.Group) {
 				l.Errorf("the %s outputs of %s and %s differ", d, x.Name, y.Name)
 			}
 		}
+	}
+}
+
+// wantSameCurves checks that two groups' logs give the same validations, each once.
+func (l *lab) wantSameCurves(a, b string) {
+	l.Helper()
+	curves := func(name string) (points []string) {
+		for _, entry := range l.find(name).Runs {
+			history, err := entry.History()
+			runtest.Check(l, err)
+			for _, e := range history.Epochs {
+				points = append(points, fmt.Sprintln(e.Step, e.TrainPerplexity, e.DevPerplexity, e.DevBLEU, e.Best))
+			}
+		}
+		return points
+	}
+	if x, y := curves(a), curves(b); len(x) == 0 || !slices.Equal(x, y) {
+		l.Errorf("the validations of %s are\n%s\nand those of %s are\n%s", a, x, b, y)
 	}
 }
