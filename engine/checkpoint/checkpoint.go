@@ -4,6 +4,7 @@ package checkpoint
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -111,6 +112,9 @@ func Load(path string, set *tensor.Parameters, sections Sections) (note string, 
 	}
 	defer file.Close()
 	start, header, err := weights.SafetensorsHeader(file)
+	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
+		return "", err
+	}
 	if err != nil {
 		return "", fmt.Errorf("%s is %w: %w", path, ErrDamaged, err)
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"anuvad/engine/checkpoint"
+	"anuvad/engine/tensor"
 )
 
 func (l *Loop) state() checkpoint.Sections {
@@ -57,7 +58,7 @@ func (l *Loop) restore() error {
 		err = json.Unmarshal([]byte(progress), &l.Progress)
 	}
 	if err != nil {
-		return fmt.Errorf("%w; restore that file, or delete it to train from the start", err)
+		return adviseDeleting(err, "train from the start")
 	}
 	return l.restoreBest()
 }
@@ -75,6 +76,14 @@ func (l *Loop) restoreBest() error {
 		l.BestStep, l.bestLost = 0, true
 		return nil
 	default:
-		return fmt.Errorf("%w; restore that file, or delete it to choose the best from step %d on", err, l.Step)
+		return adviseDeleting(err, fmt.Sprintf("choose the best from step %d on", l.Step))
 	}
+}
+
+// adviseDeleting adds what to do about a bad checkpoint, unless the fault is the system's and the file may be whole.
+func adviseDeleting(err error, outcome string) error {
+	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable || tensor.OutOfMemory(err) {
+		return err
+	}
+	return fmt.Errorf("%w; restore that file, or delete it to %s", err, outcome)
 }

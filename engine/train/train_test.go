@@ -268,6 +268,16 @@ func TestATruncatedCheckpointIsNamed(t *testing.T) {
 	}
 }
 
+func TestACheckpointThatCannotBeMappedIsNotCalledDamaged(t *testing.T) {
+	m := newToy(t, t.TempDir(), Reference, toySettings)
+	// A folder opens and has a size, but mmap refuses it, as it refuses a large file under ulimit -v.
+	Must(t, os.MkdirAll(filepath.Join(m.loop.LatestPath, "inner"), 0o700))
+	_, err := m.run()
+	if err == nil || errors.Is(err, checkpoint.ErrDamaged) || strings.Contains(err.Error(), "delete") || !strings.Contains(err.Error(), m.loop.LatestPath) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestADamagedLatestCheckpointGivesWayToTheOneBefore(t *testing.T) {
 	whole, folder := newToy(t, t.TempDir(), Reference, toySettings), t.TempDir()
 	whole.mustEnd(t, OutOfEpochs, 60)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 
 	"github.com/nlpodyssey/safetensors"
@@ -29,17 +30,18 @@ func listSafetensors(file *os.File) (map[string]array, error) {
 }
 
 // SafetensorsHeader returns where the data starts, and what it holds. It maps the file, since the library checks the
-// header against all of it, and only the header is touched.
+// header against all of it, and only the header is touched. An *fs.PathError is the system's fault, and not the file's.
 func SafetensorsHeader(file *os.File) (start uint64, header safetensors.Metadata, err error) {
 	info, err := file.Stat()
 	if err != nil {
 		return 0, header, err
-	} else if info.Size() == 0 {
+	}
+	if info.Size() == 0 {
 		return 0, header, errors.New("it is empty")
 	}
 	data, err := unix.Mmap(int(file.Fd()), 0, int(info.Size()), unix.PROT_READ, unix.MAP_PRIVATE)
 	if err != nil {
-		return 0, header, err
+		return 0, header, &fs.PathError{Op: "mmap", Path: file.Name(), Err: err}
 	}
 	defer func() { _ = unix.Munmap(data) }()
 	if len(data) > 8 && binary.LittleEndian.Uint64(data) > mostJSON {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -57,6 +58,9 @@ func (f *File) list() error {
 		f.arrays, err = listCheckpoint(whole, nil)
 	default:
 		f.arrays, err = listSafetensors(f.file)
+	}
+	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
+		return err
 	}
 	if err == nil {
 		err = f.check(info.Size())
