@@ -46,11 +46,6 @@ func (want outcome) repeatedBy(b Backend, tolerance float64) error {
 	return nil
 }
 
-func (b Backend) slowed(why error) Backend {
-	b.Plain, b.Slowed = true, fmt.Errorf("%s computes with libtorch alone, which is slower, as anuvad's kernels failed there: %w", b.Device, why)
-	return b
-}
-
 // RelativeError is by Euclidean norm.
 func RelativeError(got, want []float32) float64 {
 	var difference, size float64

@@ -1,12 +1,6 @@
 package tensor
 
-import (
-	"math/rand/v2"
-
-	lib "github.com/sugarme/gotch/libtch"
-
-	"anuvad/engine/native"
-)
+import "math/rand/v2"
 
 // alignment starts each parameter on a cache line, and makes every buffer a whole number of vectors.
 const alignment = 16
@@ -105,19 +99,3 @@ func (s *Scope) view(p *Parameter, of *Buffer) Tensor {
 
 // Frozen returns a parameter that training leaves as it is.
 func (s *Scope) Frozen(p *Parameter) Tensor { return s.view(p, p.set.weights) }
-
-// leaf returns the parameter for libtorch to compute with and, in training, to find the gradient of.
-func (s *Scope) leaf(p *Parameter) Tensor {
-	weights := s.Frozen(p)
-	if !s.training() || p.Fixed {
-		return weights
-	}
-	leaf := weights.asLeaf()
-	check(native.SetGradient(leaf.pointer(), s.view(p, s.lesson.Gradients).pointer()))
-	return leaf
-}
-
-// asLeaf returns the same values, with no history, for autograd to find the gradient of.
-func (t Tensor) asLeaf() Tensor {
-	return t.scope.call(func(out *lib.Ctensor) { lib.AtgSetRequiresGrad(out, t.unary(lib.AtgDetach).handle, 1) })
-}

@@ -1,7 +1,6 @@
 package train
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -18,27 +17,6 @@ type Task interface {
 
 // Variation changes the examples of one step at random. Example i of the task that it returns stands for examples[i].
 type Variation func(examples []int, random *rand.Rand) (Task, error)
-
-// Tally sums a loss and what it was measured on.
-type Tally struct {
-	Loss      float64 `json:"loss"`
-	Predicted int     `json:"predicted"`
-	Seconds   float64 `json:"seconds"`
-}
-
-// Add counts another tally in.
-func (t *Tally) Add(other Tally) {
-	t.Loss, t.Predicted, t.Seconds = t.Loss+other.Loss, t.Predicted+other.Predicted, t.Seconds+other.Seconds
-}
-
-// Perplexity is per predicted piece.
-func (t Tally) Perplexity() float64 { return math.Exp(t.Loss / float64(t.Predicted)) }
-
-// Speed is predicted pieces a second.
-func (t Tally) Speed() float64 { return float64(t.Predicted) / t.Seconds }
-
-// Finite reports whether the perplexity is a number. A loss too large for that has diverged as surely as a NaN.
-func (t Tally) Finite() bool { return t.Perplexity() < math.Inf(1) }
 
 // UsualPart is the most pieces that one scope works on, unless the settings say. It bounds memory whatever the batch, and
 // on a CPU it keeps a small model's activations near the cache.
