@@ -19,7 +19,7 @@ const fairseqUnknown = 3
 func OpenPretrained(model []byte, codes []string) (*Vocabulary, error) {
 	p, err := openProcessor(model)
 	if err != nil {
-		return nil, fmt.Errorf("not a SentencePiece model: %w", err)
+		return nil, err
 	}
 	own := p.pieces()
 	if len(own) < int(firstByte) || own[Unknown] != "<unk>" || own[End] != "</s>" {

@@ -8,6 +8,7 @@ import "C"
 
 import (
 	"errors"
+	"fmt"
 	"unsafe"
 )
 
@@ -43,8 +44,9 @@ func openProcessor(model []byte) (p processor, err error) {
 	data, size := chars(string(model))
 	if err = asError(C.anuvad_spm_open(data, size, &p.handle)); err != nil {
 		p.close()
+		return processor{}, fmt.Errorf("not a SentencePiece model: %w", err)
 	}
-	return p, err
+	return p, nil
 }
 
 func (p processor) close() { C.anuvad_spm_close(p.handle) }

@@ -57,7 +57,7 @@ type Vocabulary struct {
 func Open(model []byte) (*Vocabulary, error) {
 	p, err := openProcessor(model)
 	if err != nil {
-		return nil, fmt.Errorf("not a SentencePiece model: %w", err)
+		return nil, err
 	}
 	v := &Vocabulary{processor: p, pieces: p.pieces()}
 	if v.Size() < int(firstLearnt) || v.pieces[firstByte] != "<0x00>" {

@@ -1,14 +1,12 @@
 package tensor
 
-import lib "github.com/sugarme/gotch/libtch"
-
 // SideBySide puts the columns of parts one after another. It may not be called after Record.
 func (s *Scope) SideBySide(parts []Tensor) Tensor {
-	handles := make([]lib.Ctensor, len(parts))
+	floats := make([]Tensor, len(parts))
 	for i, part := range parts {
-		handles[i] = part.as(float32Kind).handle
+		floats[i] = part.as(float32Kind)
 	}
-	return s.call(func(out *lib.Ctensor) { lib.AtgCat(out, handles, len(handles), 1) })
+	return s.concatenate(1, floats)
 }
 
 // MeanLayer is the linear layer that gives the mean of some layers' outputs, from their inputs SideBySide. It is a copy

@@ -130,7 +130,7 @@ func (fused) crossEntropy(x Tensor, output Affine, targets []int32) Later {
 	if s.training() {
 		x.backward(gradient)
 	}
-	return summed(func() ([]float32, error) { return losses, nil })
+	return now(total(losses))
 }
 
 func (fused) likeliest(x Tensor, output Affine, banned [][]bool, count int, scored bool) ([]int32, []float32) {

@@ -24,5 +24,5 @@ func (fused) rDrop(both Tensor, output Affine, targets []int32) Later {
 		projectBackward(gradient.Rows(rows+first, count), twins, both.Rows(rows+first, count), output)
 	})
 	both.backward(gradient)
-	return summed(func() ([]float32, error) { return losses, nil })
+	return now(total(losses))
 }

@@ -33,7 +33,6 @@ func (s *Scope) NewBeams(size, steps int, pieces []int32, pasts [][]int32) *Beam
 		totals[row/size*size], parents[row], first[row] = 0, int32(row), pieces[row/size]
 		copy(lists[row*b.longest:], pasts[row/size])
 	}
-	const float64Kind kind = 7
 	ints := func(values []int32) cuda.Pointer { return upload(s, values, int32Kind, len(values)).address() }
 	b.totals, b.parents, b.pieces, b.pasts = upload(s, totals, float64Kind, rows).address(), ints(parents), ints(first), ints(lists)
 	return b

@@ -24,12 +24,9 @@ func (onGPU) crossEntropy(input Tensor, output Affine, targets []int32) Later {
 }
 
 func summed(result cuda.Result) Later {
-	return func() (sum float64, err error) {
+	return func() (float64, error) {
 		values, err := result()
-		for _, value := range values {
-			sum += float64(value)
-		}
-		return sum, err
+		return total(values), err
 	}
 }
 

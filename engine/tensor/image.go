@@ -11,8 +11,6 @@ import (
 
 // Images are [count, height, width, channels], in the backend's precision. Nothing here is trained.
 
-const uint8Kind kind = 0
-
 // Shades says how bytes of red, green and blue become numbers: (byte - Mean) / Spread.
 type Shades struct{ Mean, Spread [3]float32 }
 

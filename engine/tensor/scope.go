@@ -45,6 +45,13 @@ type Later func() (float64, error)
 
 func now(value float64) Later { return func() (float64, error) { return value, nil } }
 
+func total(values []float32) (sum float64) {
+	for _, value := range values {
+		sum += float64(value)
+	}
+	return sum
+}
+
 type failure struct{ error }
 
 // OutOfMemory reports whether an error says that the device, or the process's limit, has no room.

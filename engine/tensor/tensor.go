@@ -20,9 +20,11 @@ type Tensor struct {
 type kind = int32
 
 const (
+	uint8Kind    kind = 0
 	int32Kind    kind = 3
 	int64Kind    kind = 4
 	float32Kind  kind = 6
+	float64Kind  kind = 7
 	boolKind     kind = 11
 	bfloat16Kind kind = 15
 )
@@ -124,12 +126,14 @@ func (t Tensor) Rows(first, count int) Tensor { return t.narrow(0, first, count)
 func (t Tensor) Pick(rows []int32) Tensor { return t.pick(t.scope.indexes(rows)) }
 
 // Join puts the rows of parts one after another.
-func (s *Scope) Join(parts []Tensor) Tensor {
+func (s *Scope) Join(parts []Tensor) Tensor { return s.concatenate(0, parts) }
+
+func (s *Scope) concatenate(dimension int64, parts []Tensor) Tensor {
 	handles := make([]lib.Ctensor, len(parts))
 	for i, part := range parts {
 		handles[i] = part.handle
 	}
-	return s.call(func(out *lib.Ctensor) { lib.AtgCat(out, handles, len(handles), 0) })
+	return s.call(func(out *lib.Ctensor) { lib.AtgCat(out, handles, len(handles), dimension) })
 }
 
 // Set copies other's values into t.

@@ -18,11 +18,13 @@ const (
 
 var anchorUnits = shiftUnits{move: 1, growth: 1}
 
+type anchor struct{ width, height float64 }
+
 // anchors are the sizes of the boxes that each cell judges, which are centred on its top left corner.
-var anchors = func() (all []struct{ width, height float64 }) {
+var anchors = func() (all []anchor) {
 	for _, side := range []float64{32, 64, 128, 256, 512} {
 		for _, tallness := range []float64{0.5, 1, 2} {
-			all = append(all, struct{ width, height float64 }{side / math.Sqrt(tallness), side * math.Sqrt(tallness)})
+			all = append(all, anchor{side / math.Sqrt(tallness), side * math.Sqrt(tallness)})
 		}
 	}
 	return all
@@ -53,8 +55,8 @@ func (p proposer) propose(s *tensor.Scope, features tensor.Tensor, size image.Po
 	})
 	candidates, columns := make([]candidate, len(logits)), features.Shape()[2]
 	for i, logit := range logits {
-		cell, anchor := i/len(anchors), anchors[i%len(anchors)]
-		placed := around(float64(cell%columns*p.stride), float64(cell/columns*p.stride), anchor.width, anchor.height)
+		cell, sides := i/len(anchors), anchors[i%len(anchors)]
+		placed := around(float64(cell%columns*p.stride), float64(cell/columns*p.stride), sides.width, sides.height)
 		candidates[i] = candidate{box: placed.shifted(shifts[4*i:], anchorUnits).clipped(size), score: float64(logit)}
 	}
 	sortBestFirst(candidates)
