@@ -56,7 +56,8 @@ type beam struct {
 func Run(s *tensor.Scope, model Stepper, prefixes [][]int32, settings Settings) [][]Hypothesis {
 	beams := make([]beam, len(prefixes))
 	for i := range beams {
-		if beams[i].prefix = prefixes[i]; settings.Queue == nil {
+		beams[i].prefix = prefixes[i]
+		if settings.Queue == nil {
 			beams[i].alive = []*node{{piece: settings.Start, row: i}}
 		}
 	}

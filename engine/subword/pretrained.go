@@ -34,10 +34,13 @@ func OpenPretrained(model []byte, codes []string) (*Vocabulary, error) {
 	return v, nil
 }
 
+// renumber turns SentencePiece's numbers into fairseq's, in place.
 func renumber(ids []int32) []int32 {
 	for i, id := range ids {
-		if ids[i]++; id == Unknown {
+		if id == Unknown {
 			ids[i] = fairseqUnknown
+		} else {
+			ids[i] = id + 1
 		}
 	}
 	return ids
@@ -54,7 +57,8 @@ func Trim(model []byte, wanted func(rune) bool) (trimmed []byte, err error) {
 			return nil, fmt.Errorf("not a SentencePiece model: %w", protowire.ParseError(size))
 		}
 		field := model[:size]
-		if model = model[size:]; number == piecesField {
+		model = model[size:]
+		if number == piecesField {
 			if seen++; seen > firstByte && strings.ContainsFunc(string(payload(payload(field))), unwanted) {
 				continue
 			}

@@ -58,7 +58,9 @@ func closeAll(buffers []*Buffer) {
 func (a *Adam) Update(step int, rate, clipNorm float64) (wait func() error) {
 	const beta1, epsilon = 0.9, 1e-8
 	correction1, correction2 := 1-math.Pow(beta1, float64(step)), math.Sqrt(1-math.Pow(a.Beta2, float64(step)))
-	constants, start := adamStep{1, beta1, a.Beta2, rate * correction2 / correction1, epsilon * correction2, 1 - rate*a.WeightDecay}, a.compute
+	constants := adamStep{GradientScale: 1, Beta1: beta1, Beta2: a.Beta2,
+		Rate: rate * correction2 / correction1, Epsilon: epsilon * correction2, Shrink: 1 - rate*a.WeightDecay}
+	start := a.compute
 	if a.set.Backend().operations() == (onGPU{}) {
 		start = a.launch
 	}

@@ -8,8 +8,8 @@ import (
 	"anuvad/engine/kernel"
 )
 
-// share returns the given thread's part of a buffer.
-func (b *Buffer) share(thread int) []float32 {
+// part returns the stretch of a buffer that the given thread works on.
+func (b *Buffer) part(thread int) []float32 {
 	lines, threads := b.size/alignment, b.backend.cores()
 	return b.host[lines*thread/threads*alignment : lines*(thread+1)/threads*alignment]
 }
@@ -20,9 +20,9 @@ func (fused) sumGradients(a *Adam) (squares float64, err error) {
 	share(threads, threads, func(thread int) {
 		var others [][]float32
 		for _, other := range a.Gradients[1:] {
-			others = append(others, other.share(thread))
+			others = append(others, other.part(thread))
 		}
-		sums[thread] = kernel.SumGradients(a.Gradients[0].share(thread), others)
+		sums[thread] = kernel.SumGradients(a.Gradients[0].part(thread), others)
 	})
 	for _, sum := range sums {
 		squares += sum
@@ -33,8 +33,8 @@ func (fused) sumGradients(a *Adam) (squares float64, err error) {
 func (fused) update(a *Adam, step adamStep) error {
 	threads, all := a.set.Backend().cores(), a.set.All
 	share(threads, threads, func(thread int) {
-		kernel.Adam(a.set.weights.share(thread), a.Mean.share(thread), a.Variance.share(thread),
-			a.Gradients[0].share(thread), kernel.AdamStep(step))
+		kernel.Adam(a.set.weights.part(thread), a.Mean.part(thread), a.Variance.part(thread),
+			a.Gradients[0].part(thread), kernel.AdamStep(step))
 	})
 	if threads == 1 {
 		return nil

@@ -18,7 +18,8 @@ func (b Backend) Using(runner cuda.Runner) Backend {
 	want, err := trial(Backend{Device: CPU, Threads: 1, Plain: true})
 	// The kernels are the same in both precisions, and fp32 leaves a fault no rounding to hide in.
 	exact := fused
-	if exact.BF16 = false; err == nil {
+	exact.BF16 = false
+	if err == nil {
 		err = want.repeatedBy(exact, 1e-3)
 	}
 	if err == nil && b.BF16 {

@@ -33,7 +33,7 @@ func (l *Layout) AddCausal(keys []int32) {
 type paddedLayout struct {
 	queries, keys Tensor // [groups*longest] rows to read
 	hidden        Tensor // [groups, 1, longest queries, longest keys]
-	real          Tensor // [queries] where each lies in the rectangle
+	places        Tensor // [queries] where each lies in the rectangle
 }
 
 func (l *Layout) pad(s *Scope) *paddedLayout {
@@ -45,19 +45,19 @@ func (l *Layout) pad(s *Scope) *paddedLayout {
 		height, width = max(height, g.queries), max(width, len(g.keys))
 	}
 	queries, keys := make([]int32, len(l.groups)*height), make([]int32, len(l.groups)*width)
-	hidden, real := make([]bool, len(queries)*width), make([]int32, 0, len(l.visible))
+	hidden, places := make([]bool, len(queries)*width), make([]int32, 0, len(l.visible))
 	for i, g := range l.groups {
 		copy(keys[i*width:], g.keys)
 		for place := i * height; place < i*height+g.queries; place++ {
-			query := len(real)
-			queries[place], real = int32(query), append(real, int32(place))
+			query := len(places)
+			queries[place], places = int32(query), append(places, int32(place))
 			for key := len(l.visible[query]); key < width; key++ {
 				hidden[place*width+key] = true
 			}
 		}
 	}
 	l.padded = &paddedLayout{s.indexes(queries), s.indexes(keys),
-		upload(s, hidden, boolKind, len(l.groups), 1, height, width), s.indexes(real)}
+		upload(s, hidden, boolKind, len(l.groups), 1, height, width), s.indexes(places)}
 	s.padded = append(s.padded, l)
 	return l.padded
 }

@@ -82,14 +82,14 @@ func attention(queries, keysValues Tensor, layout *Layout, heads int) (weights, 
 func (p plain) attend(queries, keysValues Tensor, layout *Layout, heads int, rate float64) Tensor {
 	weights, values := attention(queries, keysValues, layout, heads)
 	attended := p.dropout(weights, rate).factor().matmul(values)
-	return attended.transpose(1, 2).reshape(-1, queries.Shape()[1]).pick(layout.padded.real)
+	return attended.transpose(1, 2).reshape(-1, queries.Shape()[1]).pick(layout.padded.places)
 }
 
 // AttentionWeights returns the weights of Attend, averaged over heads: for each query, one per key that it sees.
 func (t Tensor) AttentionWeights(keysValues Tensor, layout *Layout, heads int) [][]float32 {
 	weights, _ := attention(t, keysValues, layout, heads)
 	width := weights.Shape()[3]
-	mean := weights.sum(1).scale(1/float64(heads)).reshape(-1, width).pick(layout.padded.real).Floats()
+	mean := weights.sum(1).scale(1/float64(heads)).reshape(-1, width).pick(layout.padded.places).Floats()
 	rows := make([][]float32, len(layout.visible))
 	for query, keys := range layout.visible {
 		rows[query] = mean[query*width:][:len(keys)]

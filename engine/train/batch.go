@@ -82,9 +82,10 @@ func (m measurement) startParts(parts [][]int, predicted int) (wait func() (Tall
 		for _, later := range losses {
 			if later != nil {
 				loss, err := later()
-				if tally.Loss += loss; err != nil {
-					return tally, err
+				if err != nil {
+					return Tally{}, err
 				}
+				tally.Loss += loss
 			}
 		}
 		return tally, nil
@@ -101,8 +102,10 @@ func upTo(count int) []int {
 
 // Evaluate sums the loss of the task's first count examples, without dropout.
 func Evaluate(task Task, count int, backend tensor.Backend) (Tally, error) {
+	noLesson := func(_, _, _ int) tensor.Lesson { return tensor.Lesson{} }
+	m := measurement{task: task, backend: backend, lesson: noLesson, forget: func() error { return nil }}
 	partPieces := UsualPart(backend)
-	wait, err := measurement{task, backend, func(_, _, _ int) tensor.Lesson { return tensor.Lesson{} }, func() error { return nil }}.start(upTo(count), &partPieces)
+	wait, err := m.start(upTo(count), &partPieces)
 	if err != nil {
 		return Tally{}, err
 	}

@@ -122,7 +122,8 @@ func (l *Loop) FitPart(setting, room int) (before int) {
 
 // Close frees the optimiser and the average.
 func (l *Loop) Close() {
-	if l.adam.Close(); l.average != nil {
+	l.adam.Close()
+	if l.average != nil {
 		l.average.Close()
 	}
 }

@@ -24,18 +24,18 @@ func NewFeatures(values []float32) Features {
 // known in the others.
 const cellWeight = 0.15
 
-func (c Config) weights() []float32 {
+func (c Config) fusionWeights() []float32 {
 	if c.Fused {
 		return []float32{float32(c.Alpha), float32(1 - c.Alpha)}
 	}
 	return []float32{1}
 }
 
-func (c Config) inputs() int { return len(c.weights()) * (1 + c.Cells) * c.Channels }
+func (c Config) inputs() int { return len(c.fusionWeights()) * (1 + c.Cells) * c.Channels }
 
 // addInput adds an example's input to sums, [region or picture, mean or cell, channels].
 func (c Config) addInput(sums []float32, features Features) {
-	for _, weight := range c.weights() {
+	for _, weight := range c.fusionWeights() {
 		mean, share := sums[:c.Channels], 1/float32(c.Cells)
 		for cell := range slices.Chunk(sums[c.Channels:][:c.Cells*c.Channels], c.Channels) {
 			for i, feature := range features[:c.Channels] {

@@ -43,7 +43,8 @@ func (d *Stepper) Refill(kept []int, first, count int) {
 func (d *Stepper) compact() (remembered int) {
 	var pasts, sources []*[]int32
 	for i, h := range d.hypotheses {
-		if pasts = append(pasts, &d.hypotheses[i].rows); i == 0 || h.sentence != d.hypotheses[i-1].sentence {
+		pasts = append(pasts, &d.hypotheses[i].rows)
+		if i == 0 || h.sentence != d.hypotheses[i-1].sentence {
 			sources = append(sources, &d.sources[h.sentence])
 		}
 	}
