@@ -97,5 +97,5 @@ func (s *Scope) view(p *Parameter, of *Buffer) Tensor {
 	return of.in(s).Rows(p.offset, elements(p.Shape)).reshape(p.Shape...)
 }
 
-// Frozen returns a parameter that training leaves as it is.
+// Frozen returns a parameter as a tensor that gets no gradient. Weight decay still shrinks it, if its set is trained.
 func (s *Scope) Frozen(p *Parameter) Tensor { return s.view(p, p.set.weights) }

@@ -18,7 +18,7 @@ import (
 type Scope struct {
 	Backend
 	ops         operations
-	tape        *tape // on a GPU, after Record
+	tape        *tape // on a GPU, after Record or within Beams.Advance
 	lesson      Lesson
 	random      *rand.PCG
 	owned       []Tensor
