@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"anuvad/experiments/run"
@@ -36,13 +37,28 @@ func jobName(r run.Run) string {
 
 func listJobs(ctx context.Context) (slurmJobs, error) {
 	listing, err := slurm(ctx, "squeue", "--all", "--noheader", "--format=%i %T %j")
+	return parseJobs(listing), err
+}
+
+// parseJobs reads lines of an id, a state and a name. Others, such as a cluster's heading, are not anuvad's jobs.
+func parseJobs(listing string) slurmJobs {
 	jobs := slurmJobs{}
 	for line := range strings.Lines(listing) {
 		if fields := strings.Fields(line); len(fields) == 3 && fields[1] != "COMPLETING" {
 			jobs[fields[2]] = fields[0]
 		}
 	}
-	return jobs, err
+	return jobs
+}
+
+// parseJobID reads the answer of sbatch --parsable: ID or ID;CLUSTER, after any banner that a site prints.
+func parseJobID(answer string) (string, error) {
+	lines := strings.Split(strings.TrimSpace(answer), "\n")
+	id, _, _ := strings.Cut(lines[len(lines)-1], ";")
+	if _, err := strconv.ParseUint(id, 10, 64); err != nil {
+		return "", fmt.Errorf("sbatch gave no job id, but %q", answer)
+	}
+	return id, nil
 }
 
 // slurm runs one of Slurm's commands, without the variables by which users filter what squeue and scancel see.

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"anuvad/experiments/client"
@@ -52,8 +51,9 @@ func submit(ctx context.Context, group run.Group, options Options) (int, error) 
 	}
 	s.script = script.Name()
 	defer os.Remove(s.script)
-	if _, err := script.WriteString(jobScript); errors.Join(err, script.Close()) != nil {
-		return 0, fmt.Errorf("%s could not be written", s.script)
+	_, err = script.WriteString(jobScript)
+	if err := errors.Join(err, script.Close()); err != nil {
+		return 0, err
 	}
 	for _, entry := range longestChainsFirst(Refresh(group).Runs) {
 		// A job that waits for its parent's old job would wait for ever.
@@ -94,10 +94,9 @@ func (s *submission) add(ctx context.Context, entry run.Entry, lockRun bool) err
 	if err != nil {
 		return err
 	}
-	lines := strings.Split(strings.TrimSpace(answer), "\n") // a site may print a banner first
-	id, _, _ := strings.Cut(lines[len(lines)-1], ";")
-	if _, err := strconv.Atoi(id); err != nil {
-		return fmt.Errorf("sbatch gave no job id, but %q", answer)
+	id, err := parseJobID(answer)
+	if err != nil {
+		return err
 	}
 	s.jobs[name], s.replaced[entry.Dir] = id, true
 	return unlessBusy(entry.MarkSubmitted(id))
