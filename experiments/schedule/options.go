@@ -48,12 +48,24 @@ func (o Options) Check(ctx context.Context) error {
 		return fmt.Errorf("--device %s: Slurm chooses the GPU, so ask for --device cuda", o.Device)
 	}
 	for _, option := range o.Sbatch {
-		if !strings.HasPrefix(option, "-") || option == "--" || strings.HasPrefix(option, "--wrap") {
-			return fmt.Errorf("--sbatch takes one whole option at a time, as in --sbatch=--partition=gpu, and not %q", option)
+		if err := checkSbatchOption(option); err != nil {
+			return err
 		}
 	}
 	if _, err := exec.LookPath("sbatch"); err != nil {
 		return fmt.Errorf("--slurm needs a host that can submit jobs: %w", err)
+	}
+	return nil
+}
+
+func checkSbatchOption(option string) error {
+	switch name, _, _ := strings.Cut(option, "="); {
+	case !strings.HasPrefix(option, "-") || option == "--" || strings.HasPrefix(option, "--wrap"):
+		return fmt.Errorf("--sbatch takes one whole option at a time, as in --sbatch=--partition=gpu, and not %q", option)
+	case name == "--wait" || name == "-W": // sbatch would wait for the job, and the job for the lock that is held meanwhile
+		return fmt.Errorf("--sbatch=%s would never return: leave it out, as anuvad follows its jobs unless given --detach", option)
+	case name == "--clusters" || name == "--cluster" || strings.HasPrefix(option, "-M"):
+		return fmt.Errorf("--sbatch=%s would hide the jobs from squeue and scancel: name the cluster in SLURM_CLUSTERS, which all three read", option)
 	}
 	return nil
 }

@@ -61,13 +61,14 @@ func parseJobID(answer string) (string, error) {
 	return id, nil
 }
 
-// slurm runs one of Slurm's commands, without the variables by which users filter what squeue and scancel see.
+// slurm runs one of Slurm's commands, without the variables by which users filter what squeue and scancel see, or
+// make sbatch wait for a job that cannot start until sbatch has returned.
 func slurm(ctx context.Context, command string, args ...string) (string, error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, command, args...)
 	cmd.Stderr = &stderr
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return strings.HasPrefix(variable, "SQUEUE_") || strings.HasPrefix(variable, "SCANCEL_")
+		return strings.HasPrefix(variable, "SQUEUE_") || strings.HasPrefix(variable, "SCANCEL_") || strings.HasPrefix(variable, "SBATCH_WAIT=")
 	})
 	output, err := cmd.Output()
 	if said := strings.TrimSpace(stderr.String()); err != nil && said != "" {

@@ -25,3 +25,26 @@ func TestAJobAsksForAGPUOnlyIfTheUserWantsOneAndHasNotAsked(t *testing.T) {
 		}
 	}
 }
+
+func TestOptionsThatWouldHangOrLoseAJobAreRefused(t *testing.T) {
+	for _, option := range []string{"--wait", "-W", "--clusters=north", "--cluster=north", "-Mnorth", "--wrap=true", "gpu"} {
+		if checkSbatchOption(option) == nil {
+			t.Errorf("%s was accepted", option)
+		}
+	}
+	for _, option := range []string{"--wait-all-nodes=1", "--cluster-constraint=fast", "-wnode1", "--mem=16G"} {
+		runtest.Check(t, checkSbatchOption(option))
+	}
+}
+
+func TestSlurmGetsTheUsersVariablesButForThoseThatHideOrAwaitJobs(t *testing.T) {
+	for variable, passed := range map[string]bool{
+		"SBATCH_ACCOUNT": true, "SBATCH_WAIT_ALL_NODES": true, "SLURM_CLUSTERS": true,
+		"SBATCH_WAIT": false, "SQUEUE_STATES": false, "SCANCEL_PARTITION": false,
+	} {
+		t.Setenv(variable, "1")
+		if _, err := slurm(t.Context(), "printenv", variable); (err == nil) != passed {
+			t.Errorf("%s gave %v", variable, err)
+		}
+	}
+}
