@@ -14,7 +14,7 @@ import (
 )
 
 // ModelFiles are the files of a vision model.
-var ModelFiles = []string{"config.json", "preprocessor_config.json", "model.safetensors"}
+var ModelFiles = []string{"config.json", "preprocessor_config.json", safetensorsFile}
 
 // ErrNotCached is wrapped by the error for a model that would have to be downloaded, and may not or cannot be.
 var ErrNotCached = errors.New("it is not in the cache")
@@ -86,7 +86,7 @@ func localFolder(path string, info fs.FileInfo, files []string) (string, error) 
 		return filepath.Abs(path)
 	}
 	remedy := "copy in the model's missing files, or give its Hugging Face name"
-	if slices.Contains(absent, "model.safetensors") && isFile(filepath.Join(path, "pytorch_model.bin")) {
+	if slices.Contains(absent, safetensorsFile) && isFile(filepath.Join(path, pickleFile)) {
 		remedy = "convert its pickle, pytorch_model.bin, with transformers' save_pretrained"
 	}
 	return "", fmt.Errorf("the folder %s has no %s: %s", path, strings.Join(absent, ", "), remedy)

@@ -14,7 +14,7 @@ import (
 func (d download) receive(ctx context.Context, file *os.File, at int64) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	limit := d.origin.silenceToQuit
+	limit := d.origin.silenceTimeout
 	watchdog := time.AfterFunc(limit, func() { cancel(fmt.Errorf("nothing came for %v (HF_HUB_DOWNLOAD_TIMEOUT)", limit)) })
 	defer watchdog.Stop()
 

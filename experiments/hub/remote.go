@@ -15,11 +15,13 @@ import (
 // errTransfer marks a failure of the network or the server, which fetching the files some other way gets round.
 var errTransfer = errors.New("downloading it failed")
 
+var errNoSuchModel = errors.New("no such model")
+
 // remote is one model on a hub.
 type remote struct {
-	model, token                   string
-	endpoint                       *url.URL
-	describeTimeout, silenceToQuit time.Duration
+	model, token                    string
+	endpoint                        *url.URL
+	describeTimeout, silenceTimeout time.Duration
 }
 
 // remoteFile is what a hub says of a file.
@@ -35,8 +37,8 @@ func remoteOf(model string) (remote, error) {
 		return remote{}, errors.New("HF_ENDPOINT must be an address like " + defaultEndpoint)
 	}
 	describeTimeout, badDescribe := timeout("HF_HUB_ETAG_TIMEOUT")
-	silenceToQuit, badSilence := timeout("HF_HUB_DOWNLOAD_TIMEOUT")
-	return remote{model, token(), endpoint, describeTimeout, silenceToQuit}, errors.Join(badDescribe, badSilence)
+	silenceTimeout, badSilence := timeout("HF_HUB_DOWNLOAD_TIMEOUT")
+	return remote{model, token(), endpoint, describeTimeout, silenceTimeout}, errors.Join(badDescribe, badSilence)
 }
 
 func (r remote) address(revision, file string) *url.URL {
@@ -53,13 +55,21 @@ func (r remote) describe(ctx context.Context, revision, name string) (remoteFile
 		return remoteFile{}, err
 	}
 	defer response.Body.Close()
-	etag := cmp.Or(headerOf(response, "X-Linked-Etag"), response.Header.Get("Etag"))
-	file := remoteFile{name: name, commit: headerOf(response, "X-Repo-Commit"), hash: strings.Trim(strings.TrimPrefix(etag, "W/"), `"`)}
-	file.size, err = strconv.ParseInt(cmp.Or(headerOf(response, "X-Linked-Size"), response.Header.Get("Content-Length")), 10, 64)
-	if err != nil || file.size < 0 || !commitHash.MatchString(file.commit) || !contentHash.MatchString(file.hash) {
-		return file, r.failed(name, errors.New("the answer lacks a commit, a checksum or a size, so it is not a hub's; check HF_ENDPOINT and any proxy"))
+	file, ok := describedBy(response)
+	if !ok {
+		return remoteFile{}, r.failed(name, errors.New("the answer lacks a commit, a checksum or a size, so it is not a hub's; check HF_ENDPOINT and any proxy"))
 	}
+	file.name = name
 	return file, nil
+}
+
+// describedBy reads a hub's headers, and reports whether they are all there and safe to make paths of.
+func describedBy(response *http.Response) (remoteFile, bool) {
+	etag := cmp.Or(headerOf(response, "X-Linked-Etag"), response.Header.Get("Etag"))
+	file := remoteFile{commit: headerOf(response, "X-Repo-Commit"), hash: strings.Trim(strings.TrimPrefix(etag, "W/"), `"`)}
+	var err error
+	file.size, err = strconv.ParseInt(cmp.Or(headerOf(response, "X-Linked-Size"), response.Header.Get("Content-Length")), 10, 64)
+	return file, err == nil && file.size >= 0 && commitHash.MatchString(file.commit) && contentHash.MatchString(file.hash)
 }
 
 // headerOf also looks in the redirects that led to a response.
@@ -102,8 +112,6 @@ func (r remote) ask(ctx context.Context, method, revision, name string, from int
 	}
 	return nil, r.failed(name, fmt.Errorf("%s; try again later", answer))
 }
-
-var errNoSuchModel = errors.New("no such model")
 
 func (r remote) failed(name string, cause error) error {
 	return fmt.Errorf("%w at %s from %s: %w", errTransfer, name, r.endpoint.Host, cause)

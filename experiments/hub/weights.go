@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 )
@@ -24,7 +23,7 @@ func FetchWeights(ctx context.Context, model string, others []string, options Op
 		}
 	}
 	path, err := fetch(safetensorsFile, options)
-	if _, absent := os.Stat(filepath.Join(model, pickleFile)); absent == nil || errors.Is(err, errNoSuchModel) {
+	if isFile(filepath.Join(model, pickleFile)) || errors.Is(err, errNoSuchModel) {
 		return fetch(pickleFile, options)
 	}
 	if errors.Is(err, ErrNotCached) {
