@@ -174,8 +174,12 @@ func sameSystem(a, b recipe.Resolved) bool {
 	if !slices.ContainsFunc(a.Directions, func(d corpus.Direction) bool { return slices.Contains(b.Directions, d) }) {
 		return true
 	}
-	return otherSeed && slices.Equal(a.Directions, b.Directions) && slices.EqualFunc(a.Sources, b.Sources, func(x, y corpus.Source) bool {
-		return x.Split == y.Split && x.Checksum == y.Checksum && cmp.Or(x.Weight, 1) == cmp.Or(y.Weight, 1) &&
-			reflect.DeepEqual(x.HoldOut, y.HoldOut)
-	})
+	return otherSeed && slices.Equal(a.Directions, b.Directions) && slices.EqualFunc(a.Sources, b.Sources, sameRows)
+}
+
+// sameRows reports whether two sources give a run the same text and tags, wherever their files lie.
+func sameRows(a, b corpus.Source) bool {
+	return a.Split == b.Split && a.Checksum == b.Checksum && cmp.Or(a.Weight, 1) == cmp.Or(b.Weight, 1) &&
+		reflect.DeepEqual(a.HoldOut, b.HoldOut) && a.TagChecksum == b.TagChecksum && a.Detector == b.Detector &&
+		a.TranslatedBy == b.TranslatedBy && a.TaggedBy == b.TaggedBy && a.TaughtBy == b.TaughtBy
 }

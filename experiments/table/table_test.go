@@ -1,6 +1,7 @@
 package table_test
 
 import (
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -158,6 +159,26 @@ func TestRunsThatHoldOutOtherSentencesAreNotSeedsOfOneSystem(t *testing.T) {
 		groups = append(groups, runtest.Create(t, dir, "", "vg-paper", append(sets, "data.path="+data)...))
 	}
 	if columns := build(t, table.Request{}, groups...).Columns; len(columns) != 2 || columns[0].Name != "vg-paper +1" {
+		t.Errorf("columns %v", columns)
+	}
+}
+
+func TestRunsWithOtherTagsAreNotSeedsOfOneSystem(t *testing.T) {
+	dir, data := tabletest.Isolate(t), t.TempDir()
+	for name, content := range map[string]string{
+		"vg-train.txt": "1\t0\t0\t9\t9\ta red ball\tलाल गेंद\n",
+		"vg-dev.txt":   "2\t0\t0\t9\t9\ta blue box\tनीला डिब्बा\n",
+		"detr.tags":    "1\tball\n2\tbox\n",
+		"rcnn.tags":    "1\tapple\n2\tbook\n",
+	} {
+		runtest.Check(t, os.WriteFile(filepath.Join(data, name), []byte(content), 0o666))
+	}
+	var groups []run.Group
+	for seed, tags := range []string{"detr.tags", "detr.tags", "rcnn.tags"} {
+		groups = append(groups, runtest.Create(t, dir, "", "vg-paper",
+			fmt.Sprint("seed=", seed+1), "model.object_tags=input", "data.path="+data, "data.tags="+filepath.Join(data, tags)))
+	}
+	if columns := build(t, table.Request{}, groups...).Columns; len(columns) != 2*(1+len(run.ControlNames)) || columns[0].Name != "vg-paper +1" {
 		t.Errorf("columns %v", columns)
 	}
 }
