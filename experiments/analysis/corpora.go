@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -51,7 +52,7 @@ func runCorpora(in *inputs) (corpora []trainingCorpus, err error) {
 				continue
 			}
 			for _, source := range resolved.Split(corpus.Train, in.direction) {
-				identity := fmt.Sprint(source.Corpus, source.Checksum, source.HoldOut, source.Synthetic, source.TranslatedBy)
+				identity := fmt.Sprint(source.Corpus, source.Checksum, source.HoldOut, source.Synthetic, translatorOf(source))
 				at, known := places[identity]
 				if !known {
 					at, places[identity] = len(corpora), len(corpora)
@@ -64,6 +65,15 @@ func runCorpora(in *inputs) (corpora []trainingCorpus, err error) {
 		}
 	}
 	return corpora, nil
+}
+
+// translatorOf is the folder of the run that wrote one side of a source's rows, or "" if none did.
+func translatorOf(source corpus.Source) string {
+	path := cmp.Or(source.TranslatedBy, source.TaughtBy)
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(source.Home, path)
 }
 
 // namedCorpora finds the training data at a path: any layout that corpus knows, or else a file of targets alone.
