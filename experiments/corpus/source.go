@@ -184,7 +184,7 @@ func (s Source) validate() error {
 			return fmt.Errorf("the built-in scenes have the languages %v and the splits %v", scenes.Languages, scenes.Splits)
 		}
 	default:
-		return fmt.Errorf("format %q is not one of %s, %s, %s and %s", s.Format, Lines, Table, VisualGenome, Generated)
+		return fmt.Errorf("format %q is not one of %s, %s, %s, %s and %s", s.Format, Lines, Table, VisualGenome, Monolingual, Generated)
 	}
 	return nil
 }

@@ -133,3 +133,8 @@ func TestHoldOutDependsOnItsSeedAndLeavesSomeTrainingData(t *testing.T) {
 	_, err := held(t, numbers, HoldOut{Dev: 10})
 	wantError(t, err, "10 different sentences, too few to hold out 10")
 }
+
+func TestAnUnknownFormatIsToldEveryKnownOne(t *testing.T) {
+	err := Source{Corpus: "news", Split: Train, Languages: []string{"en", "hi"}, Format: "xml"}.Validate()
+	wantError(t, err, `"xml"`, "lines, table, visual-genome, monolingual and scenes")
+}
