@@ -84,7 +84,7 @@ func (c *Comparison) namedCorpora(path string, wanted corpus.Direction) (corpora
 	}
 	sources, err := corpus.Discover(path)
 	if err != nil {
-		if ending := strings.ToLower(filepath.Ext(textfile.PlainName(path))); info.IsDir() || ending == ".tsv" || ending == ".csv" {
+		if info.IsDir() || textfile.IsTable(path) {
 			return nil, err
 		}
 		return []trainingCorpus{c.targetsCorpus(path)}, nil

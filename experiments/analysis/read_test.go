@@ -40,7 +40,7 @@ func TestRunsAndFilesTogether(t *testing.T) {
 	if s := mustSelect(t, c, Query{}); s.Sentences[0] != 6 || *s.Sentence(6).Gain > -80 || c.Title() != "test en-hi" {
 		t.Errorf("%s opens on sentence %d", c.Title(), s.Sentences[0])
 	}
-	if len(c.Directions) != 3 || !slices.Contains(c.Splits, "dev") || !c.HasTraining() || !strings.Contains(c.Notices[0], "generated") {
+	if len(c.Directions) != 3 || !slices.Contains(c.Splits, "dev") || c.training == nil || !strings.Contains(c.Notices[0], "generated") {
 		t.Errorf("directions %v, splits %v, notices %v", c.Directions, c.Splits, c.Notices)
 	}
 

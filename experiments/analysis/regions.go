@@ -37,11 +37,4 @@ func (c *Comparison) Region(i int) photo.Region {
 }
 
 // Photos counts the sentences whose photo was found.
-func (c *Comparison) Photos() (n int) {
-	for _, region := range c.regions {
-		if region.Path != "" {
-			n++
-		}
-	}
-	return n
-}
+func (c *Comparison) Photos() int { return photo.Found(c.regions) }

@@ -39,7 +39,7 @@ func TestPipesAreReadWhole(t *testing.T) {
 	runtest.Check(t, err)
 	pipe := func() string { return textfiletest.Pipe(t, strings.Join(split.Output, "\n")) }
 	c := mustOpen(t, Request{Systems: []string{"base", pipe()}, Reference: pipe(), Training: []string{pipe()}, RunsDir: dir})
-	if rare := mustSelect(t, c, Query{Filters: []string{"frequency=0"}}).Sentences; c.Systems[1].BLEU() < 99.9 || len(rare) > 0 || !c.HasTraining() {
+	if rare := mustSelect(t, c, Query{Filters: []string{"frequency=0"}}).Sentences; c.Systems[1].BLEU() < 99.9 || len(rare) > 0 || c.training == nil {
 		t.Errorf("BLEU is %v, and %d sentences have a word that training lacks; %q", c.Systems[1].BLEU(), len(rare), c.Notices)
 	}
 }

@@ -24,9 +24,6 @@ type trainingIndex struct {
 
 func (t *trainingIndex) seen(i int) bool { return t.copies[i] > 0 }
 
-// HasTraining reports whether there is training data to look in.
-func (c *Comparison) HasTraining() bool { return c.training != nil }
-
 func (c *Comparison) needTraining() error {
 	switch {
 	case c.training != nil:

@@ -10,8 +10,8 @@ import (
 	"anuvad/experiments/indic"
 )
 
-// examples is how many lines in the wrong script are listed.
-const examples = 5
+// listedWrong is how many lines in the wrong script are listed.
+const listedWrong = 5
 
 // Side describes the text of one language in a Set. Lengths are in words between spaces; all else counts lines.
 type Side struct {
@@ -48,7 +48,7 @@ func (s *Side) add(text string, line int) {
 	if script := indic.MainScript(text); script != "" {
 		s.Scripts[script]++
 		if expected, known := indic.ScriptOf(s.Language); known && script != expected {
-			if s.WrongScript++; s.WrongScript <= examples {
+			if s.WrongScript++; s.WrongScript <= listedWrong {
 				s.WrongLines = append(s.WrongLines, line)
 			}
 		}

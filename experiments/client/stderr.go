@@ -16,27 +16,27 @@ type excerpt struct {
 	skipped    bool
 }
 
-func (t *excerpt) Write(p []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	fits := min(len(p), excerptBytes/2-len(t.start))
-	t.start = append(t.start, p[:fits]...)
-	t.end = append(t.end, p[fits:]...)
-	if extra := len(t.end) - excerptBytes/2; extra > 0 {
-		t.end, t.skipped = t.end[extra:], true
+func (e *excerpt) Write(p []byte) (int, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	fits := min(len(p), excerptBytes/2-len(e.start))
+	e.start = append(e.start, p[:fits]...)
+	e.end = append(e.end, p[fits:]...)
+	if extra := len(e.end) - excerptBytes/2; extra > 0 {
+		e.end, e.skipped = e.end[extra:], true
 	}
 	return len(p), nil
 }
 
 // explain adds what the engine wrote to err.
-func (t *excerpt) explain(err error) error {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+func (e *excerpt) explain(err error) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	gap := ""
-	if t.skipped {
+	if e.skipped {
 		gap = "\n…\n"
 	}
-	said := strings.TrimSpace(strings.ToValidUTF8(string(t.start)+gap+string(t.end), ""))
+	said := strings.TrimSpace(strings.ToValidUTF8(string(e.start)+gap+string(e.end), ""))
 	if said == "" {
 		return err
 	}

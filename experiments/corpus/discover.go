@@ -135,13 +135,13 @@ func (s *survey) folder(path string, depth int) error {
 // such as a list of tags, are passed over: training without a file that was meant would be a silent mistake.
 func (s *survey) considerAlone(path string) error {
 	_, isLineFile := parseLineFile(path, s.expected)
-	ending := strings.ToLower(filepath.Ext(textfile.PlainName(path)))
+	isText := strings.EqualFold(filepath.Ext(textfile.PlainName(path)), ".txt")
 	split, namesSplit := splitNamed(filepath.Base(path))
-	if ending != ".tsv" && ending != ".csv" && !isLineFile && (ending != ".txt" || !namesSplit) {
+	if !textfile.IsTable(path) && !isLineFile && (!isText || !namesSplit) {
 		return nil
 	}
 	err := s.addTable(path)
-	needsPairs := (isLineFile || ending != ".txt") && (split == Train || split == Dev)
+	needsPairs := (isLineFile || !isText) && (split == Train || split == Dev)
 	noPairs := errors.Is(err, errOneLanguage) || errors.Is(err, errEmpty)
 	if noPairs && !needsPairs || errors.Is(err, errUnnamedColumns) && !namesSplit && !hasIndicText(path) {
 		s.passedOver = append(s.passedOver, err.Error())

@@ -3,9 +3,7 @@ package corpus
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"anuvad/experiments/indic"
 	"anuvad/experiments/textfile"
@@ -41,7 +39,7 @@ func DeclareMonolingual(corpus string, languages []string, path string) (Source,
 func (r *reader) readMonolingual() error {
 	alone := r.Source
 	alone.Languages, alone.Format = r.Languages[1:], Lines
-	if ending := filepath.Ext(textfile.PlainName(r.Files[0])); textfile.IsCSV(r.Files[0]) || strings.EqualFold(ending, ".tsv") {
+	if textfile.IsTable(r.Files[0]) {
 		alone.Format = Table
 	}
 	return alone.read(func(row Row) error {

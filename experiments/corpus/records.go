@@ -93,7 +93,7 @@ func (d dialect) splitter(path string, lines *textfile.Scanner) func() (record, 
 	return func() (record, error) {
 		feed.rowLine, feed.rowBytes = 0, 0
 		cells, err := parser.Read()
-		if bad := (*csv.ParseError)(nil); errors.As(err, &bad) {
+		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
 			return record{}, fmt.Errorf("%s, line %d: %w; put the cell in quotes and double the quotes inside it", path, skipped+bad.StartLine, bad.Err)
 		} else if errors.Is(err, errLongRow) {
 			return record{}, fmt.Errorf("%s, line %d: %w", path, feed.rowLine, err)

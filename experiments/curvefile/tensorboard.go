@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"io"
 	"math"
+	"math/bits"
 
 	"google.golang.org/protobuf/encoding/protowire"
 )
@@ -57,7 +58,7 @@ func writeRecord(out *bufio.Writer, data []byte) {
 	record := out.AvailableBuffer()
 	for _, part := range [][]byte{binary.LittleEndian.AppendUint64(nil, uint64(len(data))), data} {
 		sum := crc32.Checksum(part, crc32.MakeTable(crc32.Castagnoli))
-		record = binary.LittleEndian.AppendUint32(append(record, part...), (sum>>15|sum<<17)+maskDelta)
+		record = binary.LittleEndian.AppendUint32(append(record, part...), bits.RotateLeft32(sum, -15)+maskDelta)
 	}
 	_, _ = out.Write(record) // Flush reports a fault
 }

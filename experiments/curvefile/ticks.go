@@ -1,6 +1,7 @@
 package curvefile
 
 import (
+	"iter"
 	"math"
 	"strconv"
 
@@ -12,7 +13,7 @@ func tickAt(value float64) plot.Tick {
 }
 
 // roundValues yields 1, 2, 5, 10, 20 and so on, from the first that is at least low.
-func roundValues(low float64) func(func(float64) bool) {
+func roundValues(low float64) iter.Seq[float64] {
 	return func(yield func(float64) bool) {
 		for power := math.Floor(math.Log10(low)); math.Abs(power) < 400; power++ {
 			for _, multiple := range []float64{1, 2, 5} {

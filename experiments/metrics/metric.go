@@ -102,9 +102,6 @@ func (m Metric) Format(score float64) string {
 	return strconv.FormatFloat(score, 'f', definitions[m].decimals, 64)
 }
 
-// Tokenized reports whether the choice of tokeniser affects the metric.
-func (m Metric) Tokenized() bool { return strings.Contains(definitions[m].signature, "{tok}") }
-
 // Gain is how much better score is than baseline: negative when it is worse. TER counts errors, so
 // there lower is better.
 func (m Metric) Gain(score, baseline float64) float64 {

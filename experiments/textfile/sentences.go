@@ -13,6 +13,11 @@ import (
 // IsCSV reports whether a file's name says that it is CSV.
 func IsCSV(path string) bool { return strings.EqualFold(filepath.Ext(PlainName(path)), ".csv") }
 
+// IsTable reports whether a file's name says that it is CSV or TSV.
+func IsTable(path string) bool {
+	return IsCSV(path) || strings.EqualFold(filepath.Ext(PlainName(path)), ".tsv")
+}
+
 // sentences reads a line-aligned file. In one that is named as CSV, each row's only cell stands for a line.
 type sentences struct {
 	*Scanner

@@ -32,7 +32,8 @@ func Pipe(t testing.TB, text string) string {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { r.Close() })
-	if _, err := w.WriteString(text); errors.Join(err, w.Close()) != nil {
+	_, err = w.WriteString(text)
+	if err := errors.Join(err, w.Close()); err != nil {
 		t.Fatal(err)
 	}
 	return fmt.Sprint("/dev/fd/", r.Fd())
