@@ -10,9 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
-	"anuvad/experiments/indic"
 	"anuvad/experiments/metrics"
 	"anuvad/experiments/photo"
 )
@@ -183,46 +181,4 @@ func (c *Comparison) columns() []*column {
 		columns = append(columns, system.output)
 	}
 	return columns
-}
-
-// A fault is a set of things wrong with one output, whatever its score.
-type fault uint8
-
-const (
-	loops fault = 1 << iota
-	wrongScript
-	respelt // has a word that is the reference's but for its encoding, so it looks right and scores as wrong
-)
-
-func (c *Comparison) findFaults() {
-	spellings := c.lexicon.spellings()
-	var systems sync.WaitGroup
-	for s := range c.Systems {
-		systems.Go(func() { c.Systems[s].faults = c.faultsOf(c.Systems[s].output, spellings) })
-	}
-	systems.Wait()
-}
-
-func (c *Comparison) faultsOf(outputs *column, spellings grouping) []fault {
-	var match matcher
-	faults, references := make([]fault, c.Len()), make([]string, len(c.references))
-	for i := range faults {
-		line := outputs.line(i)
-		for r, reference := range c.references {
-			references[r] = reference.line(i)
-		}
-		if metrics.Loops(line, references...) {
-			faults[i] |= loops
-		}
-		if indic.WrongScript(line, c.language) {
-			faults[i] |= wrongScript
-		}
-		if spellings != nil && c.Scored() {
-			reference, output := c.target().words(i), outputs.words(i)
-			if match.count(spellings.unify(reference), spellings.unify(output)) > match.count(reference, output) {
-				faults[i] |= respelt
-			}
-		}
-	}
-	return faults
 }

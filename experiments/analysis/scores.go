@@ -22,15 +22,6 @@ type ScoreRow struct {
 	Bootstrap *metrics.Comparison `json:"bootstrap,omitempty"`
 }
 
-// FaultRow counts what is wrong with one system's outputs, whatever they score.
-type FaultRow struct {
-	System      string  `json:"system"`
-	LengthRatio float64 `json:"length_ratio"`
-	Looping     int     `json:"looping"`
-	WrongScript int     `json:"wrong_script"`
-	Respelt     int     `json:"respelt"`
-}
-
 // LengthRow scores the sentences whose reference has a certain number of words.
 type LengthRow struct {
 	Words     string                       `json:"words"`
@@ -127,21 +118,6 @@ func (c *Comparison) scoreRows(baseline int) (rows []ScoreRow) {
 			}
 			rows = append(rows, row)
 		}
-	}
-	return rows
-}
-
-func (c *Comparison) faultRows() (rows []FaultRow) {
-	for _, system := range c.Systems {
-		count := func(kind fault) (n int) {
-			for _, found := range system.faults {
-				if found&kind != 0 {
-					n++
-				}
-			}
-			return n
-		}
-		rows = append(rows, FaultRow{system.Name, system.ratio, count(loops), count(wrongScript), count(respelt)})
 	}
 	return rows
 }

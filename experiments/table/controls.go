@@ -88,27 +88,3 @@ func (t *Table) bestControls() []string {
 	}
 	return nil
 }
-
-// withoutHelpers leaves out the runs that write tags or make rows for others, where there are translators to tabulate, and
-// names those that were not trained just for that.
-func withoutHelpers(groups []run.Group) (kept []run.Group, left []string) {
-	var all []run.Entry
-	for _, group := range groups {
-		all = append(all, group.Runs...)
-	}
-	if len(run.Translators(all)) == len(all) {
-		return groups, nil
-	}
-	for _, group := range groups {
-		group.Runs = slices.DeleteFunc(slices.Clone(group.Runs), func(entry run.Entry) bool {
-			if entry.Status.WritesTags && !entry.Status.Labels.Helper {
-				left = append(left, entry.Name)
-			}
-			return entry.Status.Helps()
-		})
-		if len(group.Runs) > 0 {
-			kept = append(kept, group)
-		}
-	}
-	return kept, left
-}

@@ -61,12 +61,6 @@ type Column struct {
 // Head is a column's name in two levels, such as a setup over a phase.
 type Head struct{ Group, Leaf string }
 
-// Row is one direction.
-type Row struct {
-	Direction corpus.Direction `json:"direction"`
-	Cells     []*Cell          `json:"cells"` // by column; nil where the system does not learn the direction
-}
-
 // Build reads the runs and scores what has not been scored before. It starts no scoring after the
 // time allowed, so that a caller can show progress: call it until the table has nothing Unscored.
 func (s *Scores) Build(request Request, allowed time.Duration) (*Table, error) {
@@ -129,6 +123,30 @@ func findGroups(runsDir string, names []string) ([]run.Group, error) {
 	return groups, nil
 }
 
+// withoutHelpers leaves out the runs that write tags or make rows for others, where there are translators to tabulate, and
+// names those that were not trained just for that.
+func withoutHelpers(groups []run.Group) (kept []run.Group, left []string) {
+	var all []run.Entry
+	for _, group := range groups {
+		all = append(all, group.Runs...)
+	}
+	if len(run.Translators(all)) == len(all) {
+		return groups, nil
+	}
+	for _, group := range groups {
+		group.Runs = slices.DeleteFunc(slices.Clone(group.Runs), func(entry run.Entry) bool {
+			if entry.Status.WritesTags && !entry.Status.Labels.Helper {
+				left = append(left, entry.Name)
+			}
+			return entry.Status.Helps()
+		})
+		if len(group.Runs) > 0 {
+			kept = append(kept, group)
+		}
+	}
+	return kept, left
+}
+
 // splitsOf lists dev, the splits that each group is to write, and those that `evaluate` added.
 func (s *Scores) splitsOf(groups []run.Group) []string {
 	splits := []string{corpus.Dev}
@@ -170,73 +188,4 @@ func (t *Table) findColumns(names []string) (columns []int, err error) {
 		}
 	}
 	return columns, nil
-}
-
-// filled lists the cells that the row has.
-func (r Row) filled() []*Cell {
-	return slices.DeleteFunc(slices.Clone(r.Cells), func(c *Cell) bool { return c == nil })
-}
-
-// Best is the row's best cell on dev, or nil while none has been scored.
-func (r Row) Best() *Cell { return r.find(func(c *Cell) bool { return c.Best }) }
-
-// Baseline is the cell that the row's others are tested against, or nil.
-func (r Row) Baseline() *Cell { return r.find(func(c *Cell) bool { return c.Baseline }) }
-
-func (r Row) find(wanted func(*Cell) bool) *Cell {
-	for _, cell := range r.Cells {
-		if cell != nil && wanted(cell) {
-			return cell
-		}
-	}
-	return nil
-}
-
-// markBest chooses among the cells that share the row's commonest dev set, the last if they tie:
-// a score on other sentences says nothing about which system is better.
-func (r Row) markBest(metric metrics.Metric) {
-	cells := slices.DeleteFunc(r.filled(), func(c *Cell) bool { return c.Dev == nil || c.Control != "" })
-	counts, usual := map[string]int{}, ""
-	for _, cell := range cells {
-		if counts[cell.devSentences]++; counts[cell.devSentences] >= counts[usual] {
-			usual = cell.devSentences
-		}
-	}
-	var best *Cell
-	for _, cell := range cells {
-		if cell.devSentences != usual {
-			cell.OtherSentences = true
-		} else if best == nil || metric.Gain(*cell.Dev, *best.Dev) > 0 {
-			best = cell
-		}
-	}
-	if best != nil {
-		best.Best = true
-	}
-}
-
-// test compares each scored cell with the first of the baseline columns that the row has.
-func (r Row) test(baselines []int) {
-	cells := r.filled()
-	if len(cells) < 2 {
-		return
-	}
-	baseline := cells[0]
-	if len(baselines) > 0 {
-		at := slices.IndexFunc(baselines, func(column int) bool { return r.Cells[column] != nil })
-		if at < 0 {
-			return
-		}
-		baseline = r.Cells[baselines[at]]
-	}
-	baseline.Baseline = true
-	for _, cell := range cells {
-		switch {
-		case cell == baseline || cell.Summary == nil || baseline.Summary == nil:
-		case cell.sentences != baseline.sentences:
-			cell.OtherSentences = cell.OtherSentences || !baseline.OtherSentences
-		default:
-			cell.Comparison = cell.compare(baseline)
-		}
-	}
 }
