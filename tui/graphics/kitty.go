@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"image"
 	"image/png"
-	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/ansi/kitty"
@@ -38,10 +38,19 @@ func ForgetKitty(id int, throughTmux bool) string {
 }
 
 // KittyPlaceholders returns the text that shows one row of a stored picture. It changes the foreground colour.
+//
+// A cell that does not name its row and column takes them from the cell on its left, which another picture may come to
+// cover. So each names its own, as far as there are diacritics to count with.
 func KittyPlaceholders(id, row, columns int) string {
-	// Cells after the first take their row and column from the one before.
-	return fmt.Sprintf("\x1b[38;5;%dm%c%c%c%s", id, kitty.Placeholder, kitty.Diacritic(row), kitty.Diacritic(0),
-		strings.Repeat(string(kitty.Placeholder), columns-1))
+	const diacritics = 297
+	text := fmt.Appendf(nil, "\x1b[38;5;%dm", id)
+	for column := range columns {
+		text = utf8.AppendRune(text, kitty.Placeholder)
+		if column < diacritics {
+			text = utf8.AppendRune(utf8.AppendRune(text, kitty.Diacritic(row)), kitty.Diacritic(column))
+		}
+	}
+	return string(text)
 }
 
 func kittyCommand(payload []byte, options string, throughTmux bool) string {

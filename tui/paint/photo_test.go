@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/charmbracelet/x/ansi/kitty"
 	"github.com/charmbracelet/x/ansi/sixel"
 	"pgregory.net/rapid"
 
@@ -100,6 +101,30 @@ func TestStripsNeverCrowdOutTheirPhoto(t *testing.T) {
 	}
 	if sent := moves(painter(graphics.Capabilities{Forced: graphics.Kitty}), 100); strings.Count(sent, "c=20,r=8") < 2 {
 		t.Error("the photo was never sent anew, though its strips used up all ids")
+	}
+}
+
+// A kitty placeholder with no diacritics follows the cell on its left, and is lost once a strip has taken that cell.
+func TestKittyCellsBesideAStripKeepTheirPlaces(t *testing.T) {
+	pixels, box := grainy(200, 160), image.Rect(40, 40, 90, 130)
+	p, terminal := painter(graphics.Capabilities{Forced: graphics.Kitty}), emulator(22, 9)
+	_, _ = terminal.Write(p.Paint(framed(pixels, box)))
+	_, _ = terminal.Write(p.Paint(framed(pixels, box.Add(image.Pt(10, 0)))))
+	whole, besideStrips := terminal.CellAt(2, 1).Style.Fg, 0
+	for row := range 8 {
+		for column := 1; column < 20; column++ {
+			left, cell := terminal.CellAt(column+1, row+1), terminal.CellAt(column+2, row+1)
+			if cell.Style.Fg != whole || left.Style.Fg == whole {
+				continue
+			}
+			besideStrips++
+			if want := string([]rune{kitty.Placeholder, kitty.Diacritic(row), kitty.Diacritic(column)}); cell.Content != want {
+				t.Errorf("row %d, column %d is %+q, want %+q", row, column, cell.Content, want)
+			}
+		}
+	}
+	if besideStrips == 0 {
+		t.Error("no strip was laid over the photo")
 	}
 }
 
