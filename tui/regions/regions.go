@@ -73,7 +73,8 @@ func (m *Model) Close() {
 func (m *Model) Update(event screen.Event) {
 	switch event := event.(type) {
 	case screen.OpenRegions:
-		m.own, m.mode, m.rows.query.Search = "", stepping, ""
+		m.showOwn("")
+		m.rows.query.Search = ""
 		m.rows.close(place{event.Split, event.Direction, event.Line})
 		m.lineup.Set(event.Runs)
 	case screen.Shown:

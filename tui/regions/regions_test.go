@@ -73,6 +73,15 @@ func TestOpeningOnALineAndAnotherSplit(t *testing.T) {
 	l.Expect("a red bus", "Only a captioner reads the box")
 }
 
+func TestOpeningOnAnotherRowPutsTheBoxBack(t *testing.T) {
+	l := open(t)
+	l.press("b", "l")
+	l.Expect("110,50,200,150 moved")
+	l.show(screen.OpenRegions{Runs: []string{l.captioner.Dir}, Split: corpus.Dev, Direction: "en-hi", Line: 2})
+	l.Expect("a black dog", "0,0,200,150")
+	l.Reject("moved")
+}
+
 func TestARunsRowsComeWhenItEnds(t *testing.T) {
 	l := newLab(t)
 	young := runtest.Create(t, l.Host.RunsDir, "young", "scenes", "data.languages=hi").Runs[0].Run
