@@ -33,6 +33,7 @@ type captions struct {
 // question is all that a caption depends on.
 type question struct {
 	region       photo.Region
+	direction    string
 	source, tags string // for a run that translates
 	checkpoint   int    // the step of the best one
 }
@@ -43,9 +44,11 @@ type caption struct {
 	err  error
 }
 
-// caption returns a run's latest caption of this photo and source, and whether it answers this very question. If not, it asks.
+// caption returns a run's latest caption of this photo and source in the direction on show, and whether it answers
+// this very question. If not, it asks.
 func (m *Model) caption(member *lineup.Member, q question) (latest caption, fresh bool) {
 	c := &m.captions
+	q.direction = preferred(member.Status.Directions, m.rows.here().direction, "")
 	if member.Status.Best != nil {
 		q.checkpoint = member.Status.Best.Step
 	}
@@ -55,7 +58,7 @@ func (m *Model) caption(member *lineup.Member, q question) (latest caption, fres
 	if !c.busy {
 		m.askCaption(member, q)
 	}
-	if latest.region.Path != q.region.Path || latest.source != q.source {
+	if latest.region.Path != q.region.Path || latest.direction != q.direction || latest.source != q.source {
 		return caption{}, false
 	}
 	return latest, false
@@ -64,7 +67,7 @@ func (m *Model) caption(member *lineup.Member, q question) (latest caption, fres
 func (m *Model) askCaption(member *lineup.Member, q question) {
 	c, dir := &m.captions, member.Dir
 	c.busy, c.waited = true, 0
-	direction, _ := corpus.ParseDirection(preferred(member.Status.Directions, m.rows.here().direction, "")) // or the engine objects
+	direction, _ := corpus.ParseDirection(q.direction) // or the engine objects
 	request := messages.Request{Run: dir, From: direction.From, To: direction.To}
 	if member.Status.Captions {
 		request.Regions = []photo.Region{q.region}

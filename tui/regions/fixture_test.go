@@ -24,6 +24,7 @@ import (
 // engine captions a region with its box, translates by naming the tags, and finds the same two objects in any photo.
 type engine struct {
 	captioned []photo.Region
+	into      string // the language of the last translation
 	detected  []string
 	err       error
 
@@ -36,6 +37,7 @@ func (e *engine) Close() error { return nil }
 
 func (e *engine) Translate(_ context.Context, request messages.Request) ([]messages.Translation, error) {
 	if request.Lines != nil {
+		e.into = request.To
 		return []messages.Translation{{Text: request.Lines[0] + " among " + strings.Join(request.Tags[0], "+")}}, e.err
 	}
 	e.captioned = append(e.captioned, request.Regions...)

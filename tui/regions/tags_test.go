@@ -20,10 +20,11 @@ func openTagged(t *testing.T) lab {
 	runtest.Check(t, err)
 	split.Tags = make([][]string, len(split.Source))
 	split.Tags[0] = []string{"bus", "road"}
-	seer := runtest.Create(t, t.TempDir(), "seer", "scenes", "data.languages=hi", "model.object_tags=input").Runs[0].Run
+	seer := runtest.Create(t, t.TempDir(), "seer", "scenes", "data.languages=hi,ml", "model.object_tags=input").Runs[0].Run
 	runtest.Train(t, seer, run.Finished, "done", 20)
 	runtest.Check(t, os.WriteFile(seer.BestPath(), nil, 0o666))
 	runtest.Check(t, seer.WriteSplit(corpus.Dev, d, split))
+	runtest.Check(t, seer.WriteSplit(corpus.Dev, corpus.Direction{From: "en", To: "ml"}, split))
 	l.show(screen.OpenRegions{Runs: []string{l.translator.Dir, seer.Dir}})
 	return l
 }
@@ -53,4 +54,16 @@ func TestAPhotoWithNoTagsTakesTheDetectors(t *testing.T) {
 	l.stay()
 	l.stay()
 	l.Expect("detected: bus, traffic light", "a black dog among bus+traffic light")
+}
+
+func TestTheSameTagsAreTranslatedAgainInAnotherDirection(t *testing.T) {
+	l := openTagged(t)
+	for _, language := range []string{"hi", "ml"} {
+		l.show(screen.OpenRegions{Runs: l.model.lineup.Dirs(), Direction: "en-" + language, Line: 2})
+		l.stay()
+		l.stay()
+		if l.Expect("a black dog among bus+traffic light"); l.engine.into != language {
+			t.Errorf("on en-%s, the last translation was into %q", language, l.engine.into)
+		}
+	}
 }
