@@ -3,10 +3,8 @@ package compare
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"anuvad/experiments/analysis"
-	"anuvad/experiments/recipe"
 	"anuvad/tui/screen"
 )
 
@@ -140,15 +138,7 @@ func (m *Model) add() {
 }
 
 func (m *Model) addFile(kind fileKind) {
-	m.askPath(kind.name, "", func(path string) { m.change(func(r *analysis.Request) { kind.set(r, path) }) })
-}
-
-func (m *Model) askPath(title, initial string, done func(path string)) {
-	m.host.Ask(title, initial, func(text string) {
-		if path := strings.TrimSpace(text); path != "" {
-			done(recipe.ExpandHome(path))
-		}
-	})
+	m.host.AskPath(kind.name, "", func(path string) { m.change(func(r *analysis.Request) { kind.set(r, path) }) })
 }
 
 func (m *Model) remove() {

@@ -129,5 +129,5 @@ func (m *Model) export() {
 			}
 		})
 	}
-	m.askPath("Export to (.csv or .json)", "marks.csv", func(path string) { write(path, false) })
+	m.host.AskPath("Export to (.csv or .json)", "marks.csv", func(path string) { write(path, false) })
 }

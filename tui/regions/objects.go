@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"anuvad/experiments/hub"
 	"anuvad/experiments/messages"
 	"anuvad/experiments/photo"
-	"anuvad/experiments/recipe"
 	"anuvad/tui/screen"
 )
 
@@ -100,10 +98,8 @@ func (m *Model) fetchDetector() {
 func (d *detector) absent() bool { return !d.fetched && errors.Is(d.failure, hub.ErrNotCached) }
 
 func (m *Model) askForDetector() {
-	m.host.Ask("Detector (name, folder or checkpoint)", m.objects.detector.name, func(text string) {
-		if name := recipe.ExpandHome(strings.TrimSpace(text)); name != "" {
-			m.objects.detector, m.objects.chosen = &detector{name: name}, 0
-		}
+	m.host.AskPath("Detector (name, folder or checkpoint)", m.objects.detector.name, func(name string) {
+		m.objects.detector, m.objects.chosen = &detector{name: name}, 0
 	})
 }
 

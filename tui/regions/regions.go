@@ -8,11 +8,9 @@ import (
 	"context"
 	"image"
 	"path/filepath"
-	"strings"
 
 	"anuvad/experiments/client"
 	"anuvad/experiments/photo"
-	"anuvad/experiments/recipe"
 	"anuvad/experiments/run"
 	"anuvad/tui/gallery"
 	"anuvad/tui/lineup"
@@ -109,11 +107,8 @@ func (m *Model) askForPicture() {
 	if m.own != "" {
 		folder, _ = filepath.Split(m.own)
 	}
-	m.host.Ask("Picture (JPEG or PNG)", folder, func(text string) {
-		if text = strings.TrimSpace(text); text == "" {
-			return
-		}
-		path, err := filepath.Abs(recipe.ExpandHome(text)) // the engine may work in another folder
+	m.host.AskPath("Picture (JPEG or PNG)", folder, func(typed string) {
+		path, err := filepath.Abs(typed) // the engine may work in another folder
 		if m.host.Fail(err); err == nil {
 			m.gallery.Forget(path)
 			delete(m.objects.detector.found, path)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"anuvad/experiments/recipe"
 )
 
 // Dialog is a question at the foot of the screen. It takes every key until it is answered or cancelled with esc.
@@ -24,6 +26,15 @@ func (h *Host) Ask(title, initial string, done func(text string)) {
 	d.input.SetText(initial)
 	d.keys = []Key{h.closing("accept", func() { done(d.input.Text()) }, "enter"), h.closing("cancel", func() {}, "esc")}
 	h.Dialog = d
+}
+
+// AskPath is Ask for a path, in which ~/ is the home folder. done is not called for a blank one either.
+func (h *Host) AskPath(title, initial string, done func(path string)) {
+	h.Ask(title, initial, func(text string) {
+		if path := strings.TrimSpace(text); path != "" {
+			done(recipe.ExpandHome(path))
+		}
+	})
 }
 
 // Search opens the / prompt on the present query. changed is called at every edit, and with "" on esc.

@@ -28,7 +28,7 @@ func (m *Model) copy() { m.chooseFormat("Copy as", func(_, text string) { m.host
 func (m *Model) export() {
 	name := fmt.Sprintf("%s-%s-%s", filepath.Base(m.request.Names[0]), m.table.Split, m.table.Metric)
 	m.chooseFormat("Export as", func(format, text string) {
-		m.host.Ask("Save to", name+"."+extensions[format], func(path string) { m.save(path, text, os.O_EXCL) })
+		m.host.AskPath("Save to", name+"."+extensions[format], func(path string) { m.save(path, text, os.O_EXCL) })
 	})
 }
 

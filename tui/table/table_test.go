@@ -124,6 +124,15 @@ func exportAsksBeforeReplacing(t *testing.T, d *screentest.Driver, _ run.Group) 
 			t.Errorf("after %s: %q, %v", step[0], content, err)
 		}
 	}
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	choose(d, "x", "csv")
+	d.Press("ctrl+u")
+	d.Type("~/scores.csv ")
+	d.Press("enter")
+	if _, err := os.Stat(filepath.Join(home, "scores.csv")); err != nil {
+		t.Error(err)
+	}
 	choose(d, "y", "latex")
 	if !strings.Contains(d.Copied, `\begin{tabular}`) {
 		t.Errorf("copied %q", d.Copied)
