@@ -127,8 +127,6 @@ func (a *app) carryOut() tea.Cmd {
 				commands = append(commands, a.inBackground(request))
 			case request.Open != nil:
 				a.open(request.Open)
-			case request.Back:
-				a.back()
 			case request.Refresh:
 				a.listRuns()
 			case request.Copy != "":

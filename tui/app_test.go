@@ -47,7 +47,7 @@ func testApp(t *testing.T, host *screen.Host, tabs []tab) *app {
 func threeScreens(t *testing.T) (*app, *[3]fakeScreen) {
 	s := new([3]fakeScreen)
 	return testApp(t, &screen.Host{}, []tab{
-		{"Runs", &s[0], screen.OpenRuns{}}, {"Table", &s[1], screen.OpenTable{}}, {"Compare", &s[2], screen.OpenCompare{}},
+		{"Runs", &s[0], nil}, {"Table", &s[1], screen.OpenTable{}}, {"Compare", &s[2], screen.OpenCompare{}},
 	}), s
 }
 

@@ -7,7 +7,7 @@ import (
 	"anuvad/tui/screen"
 )
 
-// tab is a screen with its name and an example of the request that opens it.
+// tab is a screen with its name and an example of the request that opens it, if one does.
 type tab struct {
 	name    string
 	screen  screen.Screen

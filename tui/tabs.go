@@ -12,7 +12,7 @@ import (
 
 func newTabs(host *screen.Host) []tab {
 	return []tab{
-		{"Runs", runs.New(host), screen.OpenRuns{}},
+		{"Runs", runs.New(host), nil},
 		{"Curves", curves.New(host), screen.OpenCurves{}},
 		{"Table", table.New(host), screen.OpenTable{}},
 		{"Compare", compare.New(host), screen.OpenCompare{}},

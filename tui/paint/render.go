@@ -97,11 +97,8 @@ func (p *Painter) forSixel(picture *image.Paletted) *image.Paletted {
 	return reduced
 }
 
-// spread picks at most n colours, the first among them, each as far as can be from those before.
+// spread picks n colours of more, the first among them, each as far as can be from those before.
 func spread(all color.Palette, n int) color.Palette {
-	if len(all) <= n {
-		return all
-	}
 	picked := color.Palette{all[0]}
 	gap := func(c color.Color) int {
 		a, b := graphics.Opaque(c), graphics.Opaque(picked.Convert(c))

@@ -40,9 +40,7 @@ func New(host *screen.Host) *Model {
 
 // Update follows the list of runs, and the log if that is open.
 func (m *Model) Update(event screen.Event) {
-	switch event := event.(type) {
-	case screen.OpenRuns:
-		m.form, m.page, m.query, m.wanted = nil, nil, "", event.Run
+	switch event.(type) {
 	case screen.Shown, screen.RunsChanged:
 		m.rebuild()
 	case screen.Tick:

@@ -34,7 +34,6 @@ type Request struct {
 	Work    func() (apply func())
 	Delay   time.Duration // before Work
 	Open    Event
-	Back    bool
 	Copy    string
 	Refresh bool
 }
@@ -67,9 +66,6 @@ func (h *Host) After(delay time.Duration, do func()) {
 
 // Open goes to the screen that takes this request, such as an OpenCurves.
 func (h *Host) Open(request Event) { h.request(Request{Open: request}) }
-
-// Back returns to the screen before this one, as esc does when a screen's table does not claim it.
-func (h *Host) Back() { h.request(Request{Back: true}) }
 
 // RefreshRuns lists the runs again now, after a screen has started, stopped or deleted one.
 func (h *Host) RefreshRuns() { h.request(Request{Refresh: true}) }

@@ -67,9 +67,6 @@ type Tick struct{}
 // RunsChanged says that Host.Runs is new.
 type RunsChanged struct{}
 
-// OpenRuns shows the list of runs, with the cursor on that run folder if one is given.
-type OpenRuns struct{ Run string }
-
 // OpenCurves overlays these run folders' curves.
 type OpenCurves struct{ Runs []string }
 
