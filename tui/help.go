@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"slices"
 	"strings"
 
 	"anuvad/tui/screen"
@@ -50,7 +49,7 @@ func (a *app) toggleHelp() {
 		section("Typing", input.Keys())
 	}
 	section("Everywhere", a.keys())
-	a.help.entries = slices.Delete(a.help.entries, len(a.help.entries)-1, len(a.help.entries))
+	a.help.entries = a.help.entries[:len(a.help.entries)-1] // the last gap
 }
 
 func (h *help) keys() []screen.Key {

@@ -118,7 +118,7 @@ func (c Chart) scale(value float64) float64 {
 // verticalAxis fits what is inside the window. It has no ticks when nothing is.
 func (c Chart) verticalAxis(samples [][]sample, p plot) axis {
 	data := Span{math.Inf(1), math.Inf(-1)}
-	visible := Span{0, float64(p.columns*dotsAcross - 1)}
+	visible := Span{0, p.lastDot()}
 	for i, series := range c.Series {
 		all := samples[i]
 		for j, s := range all {

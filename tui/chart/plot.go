@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 
 	"anuvad/themes"
@@ -19,8 +20,11 @@ type plot struct {
 // symbolRoom is the number of cells between a line's symbols.
 const symbolRoom = 14
 
+// lastDot is the rightmost column of dots.
+func (p plot) lastDot() float64 { return float64(p.columns*dotsAcross - 1) }
+
 func (p plot) column(x float64) int {
-	return gutter + int(math.Round(p.x.fraction(x)*float64(p.columns*dotsAcross-1)))/dotsAcross
+	return gutter + int(math.Round(p.x.fraction(x)*p.lastDot()))/dotsAcross
 }
 
 // dotRow may lie outside the plot, but only just, so that a wild value costs no time.
@@ -93,14 +97,14 @@ func between(a, b sample, column float64) float64 {
 
 // line joins the samples' means, and stretches each column to its sample's extremes.
 func (p plot) line(samples []sample, dotted bool, style themes.Style) {
-	last := float64(p.columns*dotsAcross - 1)
+	last := p.lastDot()
 	drawn, lastColumn, lastRow := 0, -1, -1
 	stroke := func(column float64, from, to float64) {
 		if column < 0 || column > last {
 			return
 		}
 		x, end := int(column), p.dotRow(to)
-		for y := p.dotRow(from); ; y += sign(end - y) {
+		for y := p.dotRow(from); ; y += cmp.Compare(end, y) {
 			if x != lastColumn || y != lastRow {
 				if p.inside(y) && (!dotted || drawn%2 == 0) {
 					p.dots.set(x, y, &style)
@@ -126,12 +130,10 @@ func (p plot) join(a, b sample, stroke func(column, from, to float64)) {
 	dotHeight := p.y.Width() / float64((p.rows-1)*dotsDown)
 	slope := (b.mean - a.mean) / (b.column - a.column)
 	reach := max(0, 0.5-0.5*dotHeight/math.Abs(slope))
-	for column := max(a.column, 0); column <= min(b.column, float64(p.columns*dotsAcross-1)); column++ {
+	for column := max(a.column, 0); column <= min(b.column, p.lastDot()); column++ {
 		stroke(column, between(a, b, max(column-reach, a.column)), between(a, b, min(column+reach, b.column)))
 	}
 }
-
-func sign(n int) int { return min(max(n, -1), 1) }
 
 // symbols puts the glyph on the line at intervals, staggered by the line's index so that lines which run together
 // all show theirs. A line too short to reach the first gets one at its end.
@@ -139,7 +141,7 @@ func (p plot) symbols(samples []sample, glyph rune, index int, style themes.Styl
 	if glyph == 0 || len(samples) == 0 {
 		return
 	}
-	last := float64(p.columns*dotsAcross - 1)
+	last := p.lastDot()
 	put := func(column, y float64) { p.point(p.x.value(column/last), y, glyph, style) }
 	next, placed := 1, false
 	for column := float64((3 + 3*index) % symbolRoom * dotsAcross); column <= last; column += symbolRoom * dotsAcross {

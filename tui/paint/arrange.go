@@ -16,6 +16,9 @@ type picture struct {
 	patches []*screen.Patch
 }
 
+// whole is all of a picture's cells, counted from its top left.
+func (pic picture) whole() image.Rectangle { return image.Rectangle{Max: pic.rect.Size()} }
+
 // pictureKey is the same for pictures that look the same, but for their boxes. It does not keep a photo in memory.
 type pictureKey struct {
 	hash  uint64
@@ -44,11 +47,11 @@ func (p *Painter) arrange(frame *screen.Frame) []picture {
 			demote(patch, frame)
 		}
 	}
-	for i, picture := range pictures {
-		for _, patch := range picture.patches {
+	for i, pic := range pictures {
+		for _, patch := range pic.patches {
 			eachCell(frame, patch.Rect, func(cell *screen.Cell, _ image.Point) { cell.Patch = nil })
 		}
-		pictures[i].key = keyOf(picture, frame)
+		pictures[i].key = keyOf(pic, frame)
 	}
 	return pictures
 }
@@ -95,21 +98,21 @@ func demote(patch *screen.Patch, frame *screen.Frame) {
 	patch.Typeset, patch.Rect.Max.Y = false, rest.Min.Y
 }
 
-func keyOf(picture picture, frame *screen.Frame) pictureKey {
+func keyOf(pic picture, frame *screen.Frame) pictureKey {
 	var hash maphash.Hash
 	hash.SetSeed(seed)
-	maphash.WriteComparable(&hash, picture.rect.Size())
-	for _, patch := range picture.patches {
-		maphash.WriteComparable(&hash, patch.Rect.Sub(picture.rect.Min))
+	maphash.WriteComparable(&hash, pic.rect.Size())
+	for _, patch := range pic.patches {
+		maphash.WriteComparable(&hash, patch.Rect.Sub(pic.rect.Min))
 		maphash.WriteComparable(&hash, patch.Base)
 		for _, span := range patch.Spans {
 			maphash.WriteComparable(&hash, span)
 		}
 	}
-	if len(picture.patches) > 1 {
-		eachCell(frame, picture.rect, func(cell *screen.Cell, _ image.Point) { maphash.WriteComparable(&hash, cell.Style) })
+	if len(pic.patches) > 1 {
+		eachCell(frame, pic.rect, func(cell *screen.Cell, _ image.Point) { maphash.WriteComparable(&hash, cell.Style) })
 	}
-	if photo := picture.patches[0].Photo; photo != nil {
+	if photo := pic.patches[0].Photo; photo != nil {
 		maphash.WriteComparable(&hash, photo.Crop)
 		return pictureKey{hash.Sum64(), weak.Make(photo.Pixels)}
 	}

@@ -77,18 +77,18 @@ func (p *Painter) Paint(frame *screen.Frame) []byte {
 	for y := range frame.H {
 		p.paintRow(frame.Row(y), p.shown.Row(y), states[y*frame.W:], y)
 	}
-	for _, picture := range pictures {
-		p.kitty.keep(picture.pieceKey(image.Rectangle{Max: picture.rect.Size()}))
-		for _, piece := range p.placed[picture.placement].pieces {
+	for _, pic := range pictures {
+		p.kitty.keep(pic.pieceKey(pic.whole()))
+		for _, piece := range p.placed[pic.placement].pieces {
 			p.kitty.keep(piece)
 		}
 	}
 	placed := make(map[placement]shownPicture, len(pictures))
-	for _, picture := range pictures {
-		if p.canKeep(picture) {
-			placed[picture.placement] = p.retouch(picture, p.placed[picture.placement])
+	for _, pic := range pictures {
+		if p.canKeep(pic) {
+			placed[pic.placement] = p.retouch(pic, p.placed[pic.placement])
 		} else {
-			placed[picture.placement] = p.sendWhole(picture, frame)
+			placed[pic.placement] = p.sendWhole(pic, frame)
 		}
 	}
 	p.shown, p.placed = frame, placed
@@ -124,9 +124,9 @@ func (p *Painter) cellStates(frame *screen.Frame, pictures []picture) []cellStat
 	for old := range p.placed {
 		mark(old.rect, underChangedPicture)
 	}
-	for _, picture := range pictures {
-		if p.canKeep(picture) {
-			mark(picture.rect, underKeptPicture)
+	for _, pic := range pictures {
+		if p.canKeep(pic) {
+			mark(pic.rect, underKeptPicture)
 		}
 	}
 	return states

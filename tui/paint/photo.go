@@ -2,7 +2,6 @@ package paint
 
 import (
 	"image"
-	"image/color"
 	"slices"
 
 	"github.com/charmbracelet/colorprofile"
@@ -61,17 +60,8 @@ func (p *Painter) photoColours() int {
 func (p *Painter) renderPhoto(pic picture, cells image.Rectangle) *image.Paletted {
 	patch, photo := pic.patches[0], p.reduced(pic)
 	out := image.NewPaletted(p.inPixels(cells), slices.Clone(photo.Palette))
-	fill := func(area image.Rectangle, colour color.RGBA) {
-		index := addColour(out, colour)
-		area = area.Intersect(out.Rect)
-		for y := area.Min.Y; y < area.Max.Y; y++ {
-			for x := area.Min.X; x < area.Max.X; x++ {
-				out.Pix[out.PixOffset(x, y)] = index
-			}
-		}
-	}
 	_, margin := p.pixels(patch.Base)
-	fill(out.Rect, margin)
+	fill(out, out.Rect, addColour(out, margin))
 	shared := photo.Rect.Intersect(out.Rect)
 	for y := shared.Min.Y; y < shared.Max.Y; y++ {
 		copy(out.Pix[out.PixOffset(shared.Min.X, y):], photo.Pix[photo.PixOffset(shared.Min.X, y):][:shared.Dx()])
@@ -80,10 +70,10 @@ func (p *Painter) renderPhoto(pic picture, cells image.Rectangle) *image.Palette
 		ink, edging := p.pixels(box.Style)
 		outer, width := p.outline(patch, box)
 		for _, side := range sides(outer, width) {
-			fill(side, edging)
+			fill(out, side, addColour(out, edging))
 		}
 		for _, side := range sides(outer.Inset(1), width-2) {
-			fill(side, ink)
+			fill(out, side, addColour(out, ink))
 		}
 	}
 	return out

@@ -35,7 +35,7 @@ func (p *Painter) render(pic picture, frame *screen.Frame) *image.Paletted {
 	first := pic.patches[0]
 	switch {
 	case first.Photo != nil:
-		return p.renderPhoto(pic, image.Rectangle{Max: pic.rect.Size()})
+		return p.renderPhoto(pic, pic.whole())
 	case len(pic.patches) == 1:
 		return p.setLine(first)
 	}
@@ -46,11 +46,8 @@ func (p *Painter) render(pic picture, frame *screen.Frame) *image.Paletted {
 			_, bg := p.pixels(cell.Style)
 			grounds[cell.Style] = addColour(sheet, bg)
 		}
-		index, area := grounds[cell.Style], p.inPixels(image.Rect(at.X, at.Y, at.X+1, at.Y+1))
-		for y := area.Min.Y; index != 0 && y < area.Max.Y; y++ {
-			for x := area.Min.X; x < area.Max.X; x++ {
-				sheet.SetColorIndex(x, y, index)
-			}
+		if index := grounds[cell.Style]; index != 0 {
+			fill(sheet, p.inPixels(image.Rect(at.X, at.Y, at.X+1, at.Y+1)), index)
 		}
 	})
 	for _, patch := range pic.patches {
@@ -62,6 +59,15 @@ func (p *Painter) render(pic picture, frame *screen.Frame) *image.Paletted {
 func (p *Painter) setLine(patch *screen.Patch) *image.Paletted {
 	_, bg := p.pixels(patch.Base)
 	return p.Setter.Draw(p.inked(patch.Spans), p.inPixels(patch.Rect).Size(), p.em(patch.Rect.Dy()), bg)
+}
+
+func fill(sheet *image.Paletted, area image.Rectangle, index uint8) {
+	area = area.Intersect(sheet.Rect)
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			sheet.Pix[sheet.PixOffset(x, y)] = index
+		}
+	}
 }
 
 func paste(sheet *image.Paletted, at image.Point, line *image.Paletted) {

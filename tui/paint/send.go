@@ -12,7 +12,7 @@ import (
 
 // sendWhole paints a picture over its blank cells.
 func (p *Painter) sendWhole(pic picture, frame *screen.Frame) shownPicture {
-	key := pic.pieceKey(image.Rectangle{Max: pic.rect.Size()})
+	key := pic.pieceKey(pic.whole())
 	p.send(key, pic.rect, pic.patches[0].Base, func() *image.Paletted { return p.render(pic, frame) })
 	return shownPicture{pic.boxes(), []pictureKey{key}}
 }
@@ -77,9 +77,13 @@ type heldPicture struct {
 	id  int
 }
 
+func (s *kittyStore) index(key pictureKey) int {
+	return slices.IndexFunc(s.held, func(held heldPicture) bool { return held.key == key })
+}
+
 // id gives a picture's id, and whether the terminal already has it under that id.
 func (s *kittyStore) id(key pictureKey) (id int, stored bool) {
-	i := slices.IndexFunc(s.held, func(held heldPicture) bool { return held.key == key })
+	i := s.index(key)
 	stored, id = i >= 0, len(s.held)+1
 	if stored || len(s.held) == graphics.KittyIDs {
 		i = max(i, 0)
@@ -92,7 +96,7 @@ func (s *kittyStore) id(key pictureKey) (id int, stored bool) {
 
 // keep marks a picture as used, if it is held, so that its id is not given away while it shows.
 func (s *kittyStore) keep(key pictureKey) {
-	if slices.ContainsFunc(s.held, func(held heldPicture) bool { return held.key == key }) {
+	if s.index(key) >= 0 {
 		s.id(key)
 	}
 }

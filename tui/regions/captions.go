@@ -44,6 +44,8 @@ type caption struct {
 	err  error
 }
 
+func canCaption(member *lineup.Member) bool { return member.Status.Captions && member.HasModel }
+
 // caption returns a run's latest caption of this photo and source in the direction on show, and whether it answers
 // this very question. If not, it asks.
 func (m *Model) caption(member *lineup.Member, q question) (latest caption, fresh bool) {

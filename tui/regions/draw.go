@@ -160,7 +160,7 @@ func (m *Model) drawFacts(c *screen.Canvas, given photo.Region, box, bounds imag
 		facts = append(facts, screen.Span{Text: " clamped", Style: c.Theme.Warning})
 	}
 	where := fmt.Sprintf(" in %dx%d", bounds.Dx(), bounds.Dy())
-	if i, ok := m.rows.current(); ok && m.own == "" {
+	if i, ok := m.row(); ok {
 		where = fmt.Sprintf(" · #%d · photo %s", i+1, given.Image)
 	}
 	c.Spans(0, 0, append(facts, screen.Span{Text: where, Style: c.Theme.Muted})...)

@@ -87,6 +87,12 @@ func (m *Model) Update(event screen.Event) {
 	m.lineup.Update(event, func(s run.Status) bool { return s.Captions && s.Best != nil })
 }
 
+// row is the place in the corpus of what is on show, unless that is the user's own picture.
+func (m *Model) row() (int, bool) {
+	i, ok := m.rows.current()
+	return i, ok && m.own == ""
+}
+
 // region is what is on show, with the box that it came with.
 func (m *Model) region() (photo.Region, bool) {
 	if m.own != "" {

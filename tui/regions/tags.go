@@ -15,7 +15,7 @@ func readsTags(member *lineup.Member) bool { return member.Status.ReadsTags && m
 
 // rowTags are those that the row on show was translated with. They are nil if no run on show reads any.
 func (m *Model) rowTags() []string {
-	if i, ok := m.rows.current(); ok && m.own == "" {
+	if i, ok := m.row(); ok {
 		return m.rows.selection.ObjectTags(i)
 	}
 	return nil
@@ -70,7 +70,7 @@ func (m *Model) editTags() {
 func (m *Model) openTranslate() {
 	request := screen.OpenTranslate{Runs: m.lineup.Dirs()}
 	request.Tags, _ = m.tagsOnShow()
-	if i, ok := m.rows.current(); ok && m.own == "" {
+	if i, ok := m.row(); ok {
 		request.Direction, request.Text = m.rows.selection.Direction, m.rows.selection.Sentence(i).Source.Text
 	}
 	m.host.Open(request)

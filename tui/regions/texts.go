@@ -31,7 +31,7 @@ func (m *Model) system(member *lineup.Member) int {
 // speakers are the chosen runs that have something to say of what is on show.
 func (m *Model) speakers() (speakers []*lineup.Member) {
 	for _, member := range m.lineup.Members {
-		if (m.system(member) >= 0 || member.Status.Captions && member.HasModel) && len(speakers) < mostModels {
+		if (m.system(member) >= 0 || canCaption(member)) && len(speakers) < mostModels {
 			speakers = append(speakers, member)
 		}
 	}
@@ -58,7 +58,7 @@ func (m *Model) texts(theme *themes.Theme, region *photo.Region) (texts passage.
 		texts = append(texts, screen.Sentence{Label: []screen.Span{{Text: fmt.Sprintf("%-*s", scoreWidth, score)}, name}, Spans: text})
 	}
 	var sentence analysis.Sentence
-	if i, ok := m.rows.current(); ok && m.own == "" {
+	if i, ok := m.row(); ok {
 		sentence = m.rows.selection.Sentence(i)
 		add("", screen.Span{Text: "source", Style: theme.Muted}, passage.Spans(theme, sentence.Source, theme.Match))
 		if sentence.ObjectTags != nil {
@@ -81,7 +81,7 @@ func (m *Model) texts(theme *themes.Theme, region *photo.Region) (texts passage.
 				name.Text = analysis.Letter(s) + " " + name.Text
 			}
 		}
-		live := member.Status.Captions && member.HasModel && region != nil
+		live := canCaption(member) && region != nil
 		if live && m.mode == framing {
 			m.caption(member, question{region: *region}) // loads the model and the photo before the first move
 		}
@@ -135,7 +135,7 @@ func (m *Model) drawTexts(c *screen.Canvas, region *photo.Region) {
 // note explains texts that are not there, or that do not follow the box.
 func (m *Model) note() string {
 	speakers := m.speakers()
-	captioned := slices.ContainsFunc(speakers, func(member *lineup.Member) bool { return member.Status.Captions && member.HasModel })
+	captioned := slices.ContainsFunc(speakers, canCaption)
 	switch others := len(m.lineup.Members) - len(speakers); {
 	case m.typedTags != nil:
 		return "Press u to put the tags back."

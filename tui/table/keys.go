@@ -52,10 +52,10 @@ func (m *Model) Keys() []screen.Key {
 	rows := &screen.List{Cursor: m.row}
 	rows.OnMove = func() { m.moveTo(rows.Cursor) }
 	rows.SetLength(len(m.sheet.Rows))
-	return append(keys, slices.Concat([]screen.Key{
+	return slices.Concat(keys, []screen.Key{
 		screen.Bind("page down", func() { m.moveTo(m.row + m.page) }, "pgdown", "ctrl+f", "ctrl+d"),
 		screen.Bind("page up", func() { m.moveTo(m.row - m.page) }, "pgup", "ctrl+b", "ctrl+u"),
-	}, slices.DeleteFunc(rows.Keys(), func(key screen.Key) bool { return strings.HasPrefix(key.Keys[0], "pg") }))...)
+	}, slices.DeleteFunc(rows.Keys(), func(key screen.Key) bool { return strings.HasPrefix(key.Keys[0], "pg") }))
 }
 
 // pick offers choices by their titles, starting on the present one.
