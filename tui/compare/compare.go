@@ -54,7 +54,7 @@ func New(host *screen.Host) *Model {
 	return m
 }
 
-// Update implements screen.Screen.
+// Update opens what is asked for or pointed at, and follows the marks.
 func (m *Model) Update(event screen.Event) {
 	switch event := event.(type) {
 	case screen.OpenCompare:
@@ -133,7 +133,7 @@ func load(ctx context.Context, request analysis.Request, from start) (*analysis.
 	return comparison.Start(from.baseline, from.system, from.query)
 }
 
-// Keys implements screen.Screen.
+// Keys is the key table of the present view.
 func (m *Model) Keys() []screen.Key {
 	switch {
 	case m.comparison == nil:
@@ -146,7 +146,7 @@ func (m *Model) Keys() []screen.Key {
 	return m.sentenceKeys()
 }
 
-// Draw implements screen.Screen.
+// Draw draws the present view, or why there is no comparison.
 func (m *Model) Draw(c *screen.Canvas) {
 	switch {
 	case m.failure != nil:

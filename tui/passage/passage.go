@@ -1,3 +1,4 @@
+// Package passage shows the texts of one sentence, for the screens that set outputs against a reference.
 package passage
 
 import "anuvad/tui/screen"

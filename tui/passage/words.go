@@ -1,4 +1,3 @@
-// Package passage shows the texts of one sentence, for the screens that set outputs against a reference.
 package passage
 
 import (

@@ -20,7 +20,7 @@ const (
 	slowTicks = 2
 )
 
-// Draw implements screen.Screen.
+// Draw draws the photo above its texts, or the contact sheet.
 func (m *Model) Draw(c *screen.Canvas) {
 	region, shown := m.region()
 	if !shown {

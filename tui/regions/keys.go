@@ -9,7 +9,7 @@ import (
 	"anuvad/tui/screen"
 )
 
-// Keys implements screen.Screen.
+// Keys is the key table of the present mode.
 func (m *Model) Keys() []screen.Key {
 	_, shown := m.region()
 	var keys []screen.Key

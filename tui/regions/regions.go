@@ -67,7 +67,7 @@ func (m *Model) Close() {
 	_, _ = m.captions.engine.Close(), m.objects.engine.Close() // they are only ever killed
 }
 
-// Update implements screen.Screen.
+// Update follows the runs. On coming to the front, it has whatever failed tried again.
 func (m *Model) Update(event screen.Event) {
 	switch event := event.(type) {
 	case screen.OpenRegions:

@@ -94,7 +94,7 @@ func (m *Model) chooseView() {
 	metric := m.table.Metric
 	pick(m.host, "Show", table.Views(), m.view, func(v table.View) string { return v.Title(metric) }, func(view table.View) {
 		m.view = view
-		m.word()
+		m.makeSheet()
 	})
 }
 
@@ -127,7 +127,7 @@ func (m *Model) chooseRuns() {
 
 func (m *Model) togglePaper() {
 	m.paper = !m.paper
-	m.word()
+	m.makeSheet()
 }
 
 func (m *Model) toggleBest() {

@@ -21,7 +21,7 @@ const (
 	idleTicks = 10
 )
 
-// Model is the screen.
+// Model is the Table screen.
 type Model struct {
 	host   *screen.Host
 	scores *table.Scores
@@ -142,15 +142,15 @@ func (m *Model) build() {
 			m.column = 0 // the columns are others now
 		}
 		m.table, m.err, m.short = built, err, request.BestOnly
-		m.word()
+		m.makeSheet()
 		if built != nil && built.Unscored > 0 {
 			m.build()
 		}
 	})
 }
 
-// word makes the sheet, and keeps the cursor on a cell of it.
-func (m *Model) word() {
+// makeSheet keeps the cursor on a cell of the new sheet.
+func (m *Model) makeSheet() {
 	if m.table == nil {
 		return
 	}
