@@ -53,7 +53,7 @@ func captionCommand() *cobra.Command {
 				box := region.Box
 				err = printJSON(cmd, captioned{args[1], [4]int{box.Min.X, box.Min.Y, box.Dx(), box.Dy()}, captions[0]})
 			} else {
-				err = printColumns(cmd, [][]string{{captions[0].Text}})
+				err = printLines(cmd, captions[0].Text)
 			}
 			if err != nil {
 				return err

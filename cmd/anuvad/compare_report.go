@@ -2,14 +2,12 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"anuvad/experiments/analysis"
 	"anuvad/experiments/metrics"
-	"anuvad/experiments/printable"
 )
 
 // compareReport is what compare --json prints.
@@ -141,13 +139,4 @@ func bracketed(text analysis.Text) string {
 		line.WriteString(brackets[piece.Kind][0] + piece.Text + brackets[piece.Kind][1])
 	}
 	return line.String()
-}
-
-func printLines(cmd *cobra.Command, lines ...string) error {
-	var text strings.Builder
-	for _, line := range lines {
-		text.WriteString(printable.Line(line) + "\n")
-	}
-	_, err := io.WriteString(cmd.OutOrStdout(), text.String())
-	return err
 }

@@ -137,7 +137,7 @@ func (e evaluated) print(cmd *cobra.Command) error {
 	notef(cmd, "%s has the split %s: %s, %s.", e.Run, e.Split, e.Direction, counted(e.Lines, "line"))
 	if e.Scores == nil {
 		notef(cmd, "It has no references, so no scores. The output is:")
-		return printColumns(cmd, [][]string{{e.Output}})
+		return printLines(cmd, e.Output)
 	}
 	notef(cmd, "The output is %s", e.Output)
 	if e.Notice != "" {

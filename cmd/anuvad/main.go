@@ -28,30 +28,27 @@ func rootCommand() *cobra.Command {
   anuvad`,
 	}
 	root.PersistentFlags().String("runs", "", "Folder of runs (default $ANUVAD_RUNS, else ./runs)")
-	for _, command := range []func() *cobra.Command{
-		// One command a line.
-		demoCommand,
-		trainCommand,
-		stopCommand,
-		resumeCommand,
-		ensembleCommand,
-		evaluateCommand,
-		translateCommand,
-		captionCommand,
-		tagCommand,
-		doctorCommand,
-		queueCommand,
-		jobCommand,
-		dataCommand,
-		initCommand,
-		runsCommand,
-		scoreCommand,
-		compareCommand,
-		tableCommand,
-		exportCommand,
-	} {
-		root.AddCommand(command())
-	}
+	root.AddCommand(
+		demoCommand(),
+		trainCommand(),
+		stopCommand(),
+		resumeCommand(),
+		ensembleCommand(),
+		evaluateCommand(),
+		translateCommand(),
+		captionCommand(),
+		tagCommand(),
+		doctorCommand(),
+		queueCommand(),
+		jobCommand(),
+		dataCommand(),
+		initCommand(),
+		runsCommand(),
+		scoreCommand(),
+		compareCommand(),
+		tableCommand(),
+		exportCommand(),
+	)
 	addWorkbench(root)
 	addCompletion(root)
 	return root

@@ -1,11 +1,9 @@
 package main
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/spf13/cobra"
 
+	"anuvad/experiments/client"
 	"anuvad/experiments/hub"
 	"anuvad/experiments/recipe"
 	"anuvad/experiments/run"
@@ -33,15 +31,20 @@ func fetchPretrainedOf(cmd *cobra.Command, r run.Run) error {
 	return fetchPretrained(cmd, resolved.Settings)
 }
 
-// memoryNotes says what the plan's wide models will need.
-func memoryNotes(plan recipe.Plan) (notes []string) {
+// fetchDetectors downloads those that the plan's tags come from, as its engine may run on a node with no network.
+func fetchDetectors(cmd *cobra.Command, plan recipe.Plan) error {
+	options, done := downloadProgress(cmd)
+	defer done()
+	fetched := map[string]bool{"": true}
 	for _, planned := range plan.Runs {
-		if planned.Model.Wide() {
-			bound := map[bool]string{false: "about", true: "under"}[planned.Vocabulary.Trim] // trimming needs the pieces
-			needed := planned.Memory(planned.Vocabulary.Size, planned.Train.WidePart())
-			notes = append(notes, fmt.Sprintf("A run needs %s %.1f GB of memory.", bound, float64(needed)/1e9))
+		for _, source := range planned.Sources {
+			if !fetched[source.Detector] {
+				if _, err := client.FindDetector(cmd.Context(), source.Detector, options); err != nil {
+					return err
+				}
+				fetched[source.Detector] = true
+			}
 		}
 	}
-	slices.Sort(notes)
-	return slices.Compact(notes)
+	return nil
 }

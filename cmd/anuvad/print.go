@@ -3,13 +3,11 @@ package main
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
 	"unicode"
 
-	"charm.land/fang/v2"
 	"charm.land/lipgloss/v2"
 	"github.com/spf13/cobra"
 
@@ -67,34 +65,30 @@ func notef(cmd *cobra.Command, format string, args ...any) {
 	fmt.Fprintln(cmd.ErrOrStderr(), printable.Lines(fmt.Sprintf(format, args...)))
 }
 
-// exitError ends the program with a status of its own. Without err, nothing is printed.
-type exitError struct {
-	code int
-	err  error
+// printLines writes lines to standard output, made printable.
+func printLines(cmd *cobra.Command, lines ...string) error {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(printable.Line(line) + "\n")
+	}
+	_, err := io.WriteString(cmd.OutOrStdout(), text.String())
+	return err
 }
 
-func (e exitError) Error() string {
-	if e.err == nil {
-		return ""
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
 	}
-	return e.err.Error()
+	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-func (e exitError) Unwrap() error { return e.err }
-
-func exitCode(err error) int {
-	if err == nil {
-		return 0
+// shellWord writes a name so that a suggested command can be pasted.
+func shellWord(name string) string {
+	if isPlainName(name) && !strings.Contains(name, " ") {
+		return name
 	}
-	if exit, ok := errors.AsType[exitError](err); ok {
-		return exit.code
-	}
-	return 1
+	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
 }
 
-// printError replaces fang's, which rewraps and capitalises a message, and so the path that it starts with.
-func printError(w io.Writer, _ fang.Styles, err error) {
-	if message := run.WithRemedy(err).Error(); message != "" {
-		fmt.Fprintln(w, "anuvad: "+printable.Lines(strings.TrimRight(message, "\n")))
-	}
-}
+// isPlainName says whether a run or an EXPERIMENT/RUN is named as anuvad would allow.
+func isPlainName(name string) bool { return run.CheckName(strings.ReplaceAll(name, "/", "-")) == nil }

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"fmt"
+	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -29,7 +29,7 @@ func runsCommand() *cobra.Command {
 		case err != nil:
 			return err
 		case *diff && (len(names) != 2 || groups[0].Experiment || groups[1].Experiment):
-			return fmt.Errorf("--diff takes two runs; name one in an experiment as EXPERIMENT/RUN")
+			return errors.New("--diff takes two runs; name one in an experiment as EXPERIMENT/RUN")
 		case *diff:
 			return printDiff(cmd, groups[0].Runs[0].Run, groups[1].Runs[0].Run, *asJSON)
 		case *asJSON:

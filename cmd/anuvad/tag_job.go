@@ -108,9 +108,9 @@ func (j *tagJob) detect(keep func([]tagging.Tagged) error) error {
 	case err == nil || ctx.Err() == nil:
 		return err
 	case j.flags.out == "":
-		return exitError{code: 130}
+		return exitError{code: exitInterrupted}
 	}
-	return exitError{130, fmt.Errorf("stopped after %s: the same command goes on from there", counted(j.result.Tagged, "photo"))}
+	return exitError{exitInterrupted, fmt.Errorf("stopped after %s: the same command goes on from there", counted(j.result.Tagged, "photo"))}
 }
 
 func (j *tagJob) print(tagged []tagging.Tagged) error {
@@ -119,7 +119,7 @@ func (j *tagJob) print(tagged []tagging.Tagged) error {
 		if *j.flags.asJSON {
 			err = printJSON(j.cmd, photo)
 		} else {
-			err = errors.Join(printColumns(j.cmd, [][]string{{photo.Path}}), printColumns(j.cmd, objectRows(photo.Objects, j.request.Threshold)))
+			err = errors.Join(printLines(j.cmd, photo.Path), printColumns(j.cmd, objectRows(photo.Objects, j.request.Threshold)))
 		}
 		if err != nil {
 			return err
@@ -147,12 +147,12 @@ func (j *tagJob) finish() (err error) {
 	case r.Out != "" && *j.flags.asJSON:
 		err = printJSON(j.cmd, r)
 	case r.Out != "":
-		err = printColumns(j.cmd, [][]string{{fmt.Sprintf("%s: %s, %d there before", r.Out, summary, r.Earlier)}})
+		err = printLines(j.cmd, fmt.Sprintf("%s: %s, %d there before", r.Out, summary, r.Earlier))
 	case incomplete:
 		j.say(summary)
 	}
 	if err == nil && incomplete && (j.flags.data == "" || r.Tagged+r.Earlier == 0) {
-		return exitError{code: 1}
+		return exitError{code: exitFailed}
 	}
 	return err
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -110,42 +109,9 @@ func trainAndWatch(cmd *cobra.Command, name string, plan recipe.Plan, job *jobFl
 	return nil
 }
 
-func printPlan(cmd *cobra.Command, plan recipe.Plan) error {
-	rows := [][]string{{"RUN", "AFTER", "DIRECTIONS", "TRAIN PAIRS", "DEV PAIRS", "STEPS/EPOCH", "THREADS"}}
-	for _, planned := range plan.Runs {
-		name, directions := planned.Name, strconv.Itoa(len(planned.Directions))
-		if name == "" {
-			name = plan.Name
-		}
-		if len(planned.Directions) <= 3 {
-			directions = strings.Trim(fmt.Sprint(planned.Directions), "[]")
-		}
-		after := strings.TrimSpace(planned.Parent + " " + strings.Join(planned.Helpers(), " "))
-		rows = append(rows, []string{
-			name, strings.ReplaceAll(after, "../", ""), directions, strconv.Itoa(planned.TrainPairs),
-			strconv.Itoa(planned.DevPairs), strconv.Itoa(planned.StepsPerEpoch()), strconv.Itoa(planned.Train.Threads),
-		})
-	}
-	if err := printColumns(cmd, rows); err != nil {
-		return err
-	}
-	for _, note := range append(dataNotes(plan), memoryNotes(plan)...) {
-		notef(cmd, "%s", note)
-	}
-	notef(cmd, "%s", strings.TrimSpace(fmt.Sprintf("%s for %s. %s", counted(len(plan.Runs), "run"), counted(plan.Cells(), "score"), plan.Notice())))
-	return nil
-}
-
 func describeGroup(group run.Group) string {
 	if group.Experiment {
 		return fmt.Sprintf("%s, %s,", group.Name, counted(len(group.Runs), "run"))
 	}
 	return group.Name
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

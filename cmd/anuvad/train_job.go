@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -15,14 +14,7 @@ import (
 	"anuvad/experiments/schedule"
 )
 
-// Exit statuses of a followed job that did not finish.
-const (
-	exitFailed  = 1
-	exitStopped = 3
-	exitLeft    = 130
-)
-
-// jobFlags are the flags that train and resume share.
+// jobFlags are the flags that train, resume and ensemble share.
 type jobFlags struct {
 	options schedule.Options
 	sets    []string
@@ -85,7 +77,7 @@ func (job *jobFlags) attend(cmd *cobra.Command, progress *progress, group run.Gr
 		if *job.asJSON {
 			return printResult(cmd, schedule.Refresh(group), true)
 		}
-		return printColumns(cmd, [][]string{{group.Name}})
+		return printLines(cmd, group.Name)
 	}
 	if active {
 		notef(cmd, "Ctrl-C saves a checkpoint and stops. Closing the terminal does not.")
@@ -104,7 +96,7 @@ func (job *jobFlags) attend(cmd *cobra.Command, progress *progress, group run.Gr
 	group, err := schedule.Follow(ctx, group, progress.update)
 	progress.show("")
 	if err != nil {
-		return exitError{code: exitLeft}
+		return exitError{code: exitInterrupted}
 	}
 	if err := printResult(cmd, group, *job.asJSON); err != nil {
 		return err
@@ -130,14 +122,3 @@ func outcome(group run.Group) error {
 func goesOn(group run.Group) string {
 	return fmt.Sprintf("%s goes on by itself. To watch: anuvad. To stop: anuvad stop %s", group.Name, shellWord(group.Name))
 }
-
-// shellWord writes a name so that a suggested command can be pasted.
-func shellWord(name string) string {
-	if isPlainName(name) && !strings.Contains(name, " ") {
-		return name
-	}
-	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
-}
-
-// isPlainName says whether a run or an EXPERIMENT/RUN is named as anuvad would allow.
-func isPlainName(name string) bool { return run.CheckName(strings.ReplaceAll(name, "/", "-")) == nil }

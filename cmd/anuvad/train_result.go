@@ -24,7 +24,7 @@ func printResult(cmd *cobra.Command, group run.Group, asJSON bool) error {
 	var notes []string
 	for _, r := range result.Runs {
 		for _, score := range r.Tags {
-			if err := printColumns(cmd, [][]string{{fmt.Sprintf("%s, %s", r.Name, score)}}); err != nil {
+			if err := printLines(cmd, fmt.Sprintf("%s, %s", r.Name, score)); err != nil {
 				return err
 			}
 		}
