@@ -16,7 +16,7 @@ func initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init [RECIPE]",
 		Short: "Write a commented recipe to edit",
-		Long:  "Write a commented recipe to edit. It never replaces a file.",
+		Long:  "Write a commented recipe to edit, by default vg-best. It never replaces a file.",
 		Example: `  anuvad init --data hindi-visual-genome
   anuvad init tag-setups --output study.toml`,
 		Args:              cobra.MaximumNArgs(1),
@@ -33,7 +33,7 @@ func initCommand() *cobra.Command {
 	data := cmd.Flags().String("data", "", "Folder of data to name in the recipe")
 	output := cmd.Flags().StringP("output", "o", "", "File to write, or - for standard output (default RECIPE.toml)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		name := "vg-paper"
+		name := recipe.Names()[0]
 		if len(args) > 0 {
 			name = args[0]
 		}

@@ -13,9 +13,9 @@ import (
 //go:embed builtin/*.toml
 var builtins embed.FS
 
-// Names lists the built-in recipes, simplest first.
+// Names lists the built-in recipes, the one to start with first.
 func Names() []string {
-	return []string{"scenes", "vg-paper", "vg-two-phase", "vg-tag-setups", "tag-setups", "caption",
+	return []string{"vg-best", "scenes", "vg-paper", "vg-two-phase", "vg-tag-setups", "tag-setups", "caption",
 		"vg-tags", "tag-synthesis", "vg-base", "mbart-text", "mbart-sound", "mbart-tags", "mbart-tags-synthetic"}
 }
 

@@ -113,7 +113,7 @@ func TestStandInsAreNamed(t *testing.T) {
 }
 
 func TestEveryBuiltInTrainsOnTheScenes(t *testing.T) {
-	want := map[string][]int{"scenes": {1, 3}, "vg-paper": {1, 1}, "vg-two-phase": {2, 2}, "vg-tag-setups": {19, 30}, "tag-setups": {34, 45}, "caption": {1, 1},
+	want := map[string][]int{"vg-best": {4, 6}, "scenes": {1, 3}, "vg-paper": {1, 1}, "vg-two-phase": {2, 2}, "vg-tag-setups": {19, 30}, "tag-setups": {34, 45}, "caption": {1, 1},
 		"vg-tags": {1, 1}, "tag-synthesis": {1, 1}, "vg-base": {2, 1}, "mbart-tags": {1, 1}, "mbart-tags-synthetic": {2, 1},
 		"mbart-text": {1, 1}, "mbart-sound": {1, 1}}
 	files, _ := builtins.ReadDir("builtin")

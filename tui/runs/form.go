@@ -52,7 +52,7 @@ type form struct {
 }
 
 func (m *Model) newRun() {
-	m.openForm("New run", recipe.Request{Recipe: recipe.Names()[0]}, recipeField)
+	m.openForm("New run", recipe.Request{Recipe: "scenes"}, recipeField) // it needs no data
 }
 
 func (m *Model) clone() {
