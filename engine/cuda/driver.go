@@ -79,6 +79,10 @@ func (d *driver) call(name string, arguments ...uintptr) {
 }
 
 func (d *driver) describe(name string, status uintptr) string {
+	const cublasNoMemory = 3
+	if strings.HasPrefix(name, "cublas") && status == cublasNoMemory {
+		return "CUBLAS_STATUS_ALLOC_FAILED"
+	}
 	if strings.HasPrefix(name, "cublas") || strings.HasPrefix(name, "nvrtc") {
 		return fmt.Sprint("status ", status)
 	}

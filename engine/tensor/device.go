@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -35,6 +36,8 @@ func CUDABuild() bool { return native.HasCUDA() }
 
 // GPUs counts the GPUs that libtorch can use.
 func GPUs() int {
+	runtime.LockOSThread() // gotch keeps the last error by thread
+	defer runtime.UnlockOSThread()
 	count := int(lib.AtcCudaDeviceCount())
 	if lastError() != nil {
 		return 0

@@ -36,8 +36,8 @@ func (l *library) rows(source corpus.Source) (int, error) {
 	})
 }
 
-// eachSource visits all the sources of the runs, on every core.
-func eachSource(runs []Resolved, visit func(*corpus.Source) error) error {
+// visitSources visits all the sources of the runs, on every core.
+func visitSources(runs []Resolved, visit func(*corpus.Source) error) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, run := range runs {
@@ -57,7 +57,7 @@ func eachSource(runs []Resolved, visit func(*corpus.Source) error) error {
 
 // seal records each source's checksum.
 func (l *library) seal(runs []Resolved) error {
-	return eachSource(runs, func(source *corpus.Source) (err error) {
+	return visitSources(runs, func(source *corpus.Source) (err error) {
 		if source.Checksum, err = remember(l, identity("sum", source), source.Sum); err != nil {
 			return err
 		}
@@ -69,7 +69,7 @@ func (l *library) seal(runs []Resolved) error {
 // VerifyData refuses, by name, a file that has changed since the runs were created.
 func VerifyData(runs ...Resolved) error {
 	var files library
-	return eachSource(runs, func(source *corpus.Source) error {
+	return visitSources(runs, func(source *corpus.Source) error {
 		_, err := remember(&files, identity(source), func() (struct{}, error) { return struct{}{}, cmp.Or(source.Verify(), source.VerifyTags()) })
 		if errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("%w: if the data has moved, resume with --set data.path=DIR", err)

@@ -149,7 +149,7 @@ func (l *library) measure(runs []Planned) error {
 	if err := l.seal(resolved); err != nil {
 		return err
 	}
-	if err := eachSource(resolved, func(source *corpus.Source) error {
+	if err := visitSources(resolved, func(source *corpus.Source) error {
 		if _, err := l.rows(*source); err != nil {
 			return err
 		}

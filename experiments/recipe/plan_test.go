@@ -132,6 +132,8 @@ func TestVGPaperIsTheDefaultsAndAChainGetsTheCores(t *testing.T) {
 	want.Train.Threads = min(runtime.GOMAXPROCS(0), 8)
 	equal(t, "vg-paper", expand(t, "vg-paper", "").Runs[0].Settings, want)
 	equal(t, "second phase", expand(t, "vg-two-phase", "").Runs[1].Settings, want)
+	fanned := expand(t, "vg-best", "").Runs
+	equal(t, "before and after a fan", []int{fanned[0].Train.Threads, fanned[1].Train.Threads}, []int{want.Train.Threads, 1})
 	equal(t, "threads asked for", expand(t, "vg-paper", "", "seed=1,2", "train.threads=3").Runs[1].Train.Threads, 3)
 	equal(t, "any letter case", expand(t, "vg-paper", "", "vocabulary.kind=BPE").Runs[0].Vocabulary.Kind, "bpe")
 }

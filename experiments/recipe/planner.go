@@ -143,12 +143,16 @@ func (p *planner) add(run draft) int {
 	return len(p.runs) - 1
 }
 
-// mostWideThreads bounds a default that Slurm is asked for, since a login node may have more cores than the others.
-const mostWideThreads = 16
+const (
+	mostThreads = 8 // that a small model can use
+	// mostWideThreads bounds a default that Slurm is asked for, since a login node may have more cores than the others.
+	mostWideThreads = 16
+)
 
 // finish names and labels the runs, ties them together and measures them.
 func (p *planner) finish() ([]Planned, error) {
-	threads := p.defaultThreads()
+	trunk := p.trunk()
+	chain := trunk == len(p.runs) // its ensembles get the cores too
 	for _, ensemble := range p.ensembles {
 		p.add(ensemble)
 	}
@@ -163,10 +167,7 @@ func (p *planner) finish() ([]Planned, error) {
 		run.Labels.Matrix = maps.Clone(d.chosen)
 		delete(run.Labels.Matrix, "seed")
 		delete(run.Labels.Matrix, "setup")
-		if run.Model.Wide() {
-			run.Train.Threads = cmp.Or(run.Train.Threads, min(runtime.GOMAXPROCS(0), mostWideThreads))
-		}
-		run.Train.Threads = cmp.Or(run.Train.Threads, threads)
+		run.Train.Threads = cmp.Or(run.Train.Threads, defaultThreads(run.Model, chain || i < trunk))
 		if len(runs) > 1 {
 			run.Name = d.name()
 			folded := strings.ToLower(run.Name)
@@ -192,15 +193,33 @@ func (p *planner) finish() ([]Planned, error) {
 	return runs, nil
 }
 
-// defaultThreads gives a chain of runs the cores, up to the number that a small model can use. Runs that can go side
-// by side get one each, which finishes the lot sooner.
-func (p *planner) defaultThreads() int {
+// trunk counts the first runs that nothing can train beside: each waits for the one before, and all later runs for it.
+func (p *planner) trunk() int {
+	trunk := len(p.runs)
 	for i, run := range p.runs {
-		if run.parent != i-1 && !slices.Contains(run.Helpers(), strconv.Itoa(i-1)) {
-			return 1
+		lastAwaited := run.parent
+		for _, helper := range run.Helpers() {
+			if planned, err := strconv.Atoi(helper); err == nil {
+				lastAwaited = max(lastAwaited, planned)
+			}
+		}
+		if lastAwaited < i-1 {
+			trunk = min(trunk, lastAwaited+1)
 		}
 	}
-	return min(runtime.GOMAXPROCS(0), 8)
+	return trunk
+}
+
+// defaultThreads gives a run that trains alone the cores, up to the number that it can use. Runs that can go side by
+// side get one each, which finishes the lot sooner.
+func defaultThreads(model Model, alone bool) int {
+	switch {
+	case model.Wide():
+		return min(runtime.GOMAXPROCS(0), mostWideThreads)
+	case alone:
+		return min(runtime.GOMAXPROCS(0), mostThreads)
+	}
+	return 1
 }
 
 func shareVocabularies(runs []Planned) {

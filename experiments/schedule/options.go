@@ -52,6 +52,9 @@ func (o Options) Check(ctx context.Context) error {
 			return err
 		}
 	}
+	if os.Getenv("SBATCH_CLUSTERS") != "" {
+		return errors.New("SBATCH_CLUSTERS would hide the jobs from squeue and scancel: name the cluster in SLURM_CLUSTERS, which all three read")
+	}
 	if _, err := exec.LookPath("sbatch"); err != nil {
 		return fmt.Errorf("--slurm needs a host that can submit jobs: %w", err)
 	}

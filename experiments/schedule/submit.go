@@ -110,7 +110,7 @@ func (s *submission) arguments(entry run.Entry) ([]string, error) {
 	}
 	args := []string{"--nodes=1", "--ntasks=1", fmt.Sprintf("--cpus-per-task=%d", max(1, resolved.Train.Threads))}
 	device := cmp.Or(s.options.Device, "auto")
-	if strings.HasPrefix(device, "cuda") && !slices.ContainsFunc(s.options.Sbatch, asksForGPUs) {
+	if strings.HasPrefix(device, "cuda") && !slices.ContainsFunc(s.options.Sbatch, asksForGPUs) && os.Getenv("SBATCH_GRES")+os.Getenv("SBATCH_GPUS") == "" {
 		args = append(args, "--gres=gpu:1")
 	}
 	args = append(args, s.options.Sbatch...)

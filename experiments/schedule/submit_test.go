@@ -24,6 +24,10 @@ func TestAJobAsksForAGPUOnlyIfTheUserWantsOneAndHasNotAsked(t *testing.T) {
 			t.Errorf("%+v gave %q, %v", c.options, args, err)
 		}
 	}
+	t.Setenv("SBATCH_GRES", "gpu:a100:1")
+	if args, err := (&submission{options: Options{Device: "cuda"}}).arguments(entry); err != nil || slices.Contains(args, "--gres=gpu:1") {
+		t.Errorf("%q overrides SBATCH_GRES, %v", args, err)
+	}
 }
 
 func TestOptionsThatWouldHangOrLoseAJobAreRefused(t *testing.T) {

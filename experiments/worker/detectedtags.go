@@ -8,9 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"anuvad/experiments/client"
 	"anuvad/experiments/corpus"
@@ -105,8 +102,8 @@ func detectOnce(ctx context.Context, job *run.Job, name string, photos []tagging
 		return nil, err
 	}
 	job.Preparing("waiting for another run to tag its photos")
-	turn := flock.New(path + ".lock")
-	if _, err := turn.TryLockContext(ctx, time.Second); err != nil {
+	turn, err := takeTurn(ctx, path)
+	if err != nil {
 		return nil, err
 	}
 	defer turn.Close()
@@ -136,7 +133,7 @@ func detectOnce(ctx context.Context, job *run.Job, name string, photos []tagging
 	if err != nil {
 		return nil, err
 	}
-	return tagging.Read(path)
+	return corpus.ReadTags(path)
 }
 
 // noteTagCoverage counts the photos that the run has no tags for.

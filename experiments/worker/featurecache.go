@@ -1,11 +1,9 @@
 package worker
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
 	"image"
-	"io"
 	"os"
 	"path/filepath"
 
@@ -49,15 +47,4 @@ func (c featureCache) write(photoSum []byte, box image.Rectangle, features []uin
 		data, _ := binary.Append(nil, binary.LittleEndian, features)
 		_ = renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(filepath.Dir(path)))
 	}
-}
-
-func fileSum(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	sum := sha256.New()
-	_, err = io.Copy(sum, file)
-	return fmt.Sprintf("%x", sum.Sum(nil)), err
 }

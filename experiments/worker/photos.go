@@ -3,10 +3,8 @@ package worker
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"sync"
 	"time"
 
@@ -21,10 +19,6 @@ type photoRows struct {
 	corpus.Source
 	rows    []corpus.Row
 	regions []photo.Region
-}
-
-func note(job *run.Job, format string, values ...any) error {
-	return job.Log(run.Event{Kind: run.NoteEvent, Message: fmt.Sprintf(format, values...)})
 }
 
 // lookAtPhotos has the eye see every region of a captioner's data, and accounts for those that it cannot.
@@ -89,19 +83,3 @@ func (p photoRows) reportFaults(job *run.Job, e *eye) error {
 	}
 	return note(job, "%s %s: %d rows with no usable photo or box %s; log.txt lists them. The first is %s", p.Corpus, p.Split, unusable.Count, fate, unusable.First)
 }
-
-// pin records the checksum of something that a run learns from and does not hold. Once the run has a checkpoint, it
-// refuses another.
-func pin(r run.Run, name, sum, refusal string) error {
-	path := pinPath(r, name)
-	if _, err := os.Stat(r.LatestPath()); err != nil && !r.HasModel() {
-		_ = os.Remove(path) // if it stays, it is checked
-	}
-	kept, err := keep(path, func() ([]byte, error) { return []byte(sum + "\n"), nil })
-	if err == nil && string(kept) != sum+"\n" {
-		return errors.New(refusal)
-	}
-	return err
-}
-
-func pinPath(r run.Run, name string) string { return filepath.Join(r.Dir, name+".sha256") }

@@ -98,3 +98,7 @@ func (r *recorder) explain(ending train.Ending) string {
 	}
 	return fmt.Sprintf("stopped on request at step %d", r.loop.Step)
 }
+
+func note(job *run.Job, format string, values ...any) error {
+	return job.Log(run.Event{Kind: run.NoteEvent, Message: fmt.Sprintf(format, values...)})
+}

@@ -19,11 +19,6 @@ import (
 // therefore its rows, are those of a run that was never stopped.
 const syntheticChunk = 1024
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
 // completeData makes what a run's sources lack, the detector's tags and synthetic rows, and keeps it in the run's folder.
 func completeData(ctx context.Context, job *run.Job, device string) error {
 	if err := keepDetectedTags(ctx, job, device); err != nil {

@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/google/renameio/v2"
-
 	"anuvad/engine/subword"
 	"anuvad/experiments/corpus"
 	"anuvad/experiments/indic"
@@ -24,18 +22,6 @@ const (
 	mostVocabularySentences  = 1_000_000
 	mostVocabularyCharacters = 25_000_000
 )
-
-// keep returns the file at path, which it first writes from produce if there is none.
-func keep(path string, produce func() ([]byte, error)) ([]byte, error) {
-	content, err := os.ReadFile(path)
-	if !os.IsNotExist(err) {
-		return content, err
-	}
-	if content, err = produce(); err != nil {
-		return nil, err
-	}
-	return content, renameio.WriteFile(path, content, 0o666, renameio.WithTempDir(filepath.Dir(path)))
-}
 
 // keepInherited gives the run its parent's vocabulary, or else the one from produce.
 func keepInherited(job *run.Job, produce func() ([]byte, error)) error {

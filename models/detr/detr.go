@@ -74,6 +74,9 @@ func Open(folder string, backend tensor.Backend) (*Model, error) {
 	if m.Type != "detr" || m.Activation != "relu" || m.Positions != "sine" || m.Dilated || slices.Min(sizes) < 1 || slices.Max(sizes) > 1<<14 {
 		return nil, fmt.Errorf("%s is not a plain DETR, as facebook/detr-resnet-50 and -101 are", folder)
 	}
+	if err := m.Check(folder); err != nil {
+		return nil, err
+	}
 	file, err := weights.Open(filepath.Join(folder, "model.safetensors"))
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
+	"slices"
 
 	"anuvad/engine/layers"
 	"anuvad/engine/tensor"
@@ -21,6 +22,14 @@ type Encoder struct {
 type Processor struct {
 	Mean   [3]float32 `json:"image_mean"`
 	Spread [3]float32 `json:"image_std"`
+}
+
+// Check refuses a processor that would have every pixel divided by 0.
+func (p Processor) Check(folder string) error {
+	if slices.Contains(p.Spread[:], 0) {
+		return fmt.Errorf("the preprocessor_config.json in %s needs an image_std of three numbers above 0", folder)
+	}
+	return nil
 }
 
 // Shades is the same on the scale of bytes.
@@ -46,6 +55,9 @@ func Open(folder string, backend tensor.Backend) (*Encoder, error) {
 	}
 	if config.Type != "resnet" || config.Layer != "bottleneck" || config.Activation != "relu" || config.HalvesEarly {
 		return nil, fmt.Errorf("%s is not a ResNet of bottleneck blocks, as microsoft/resnet-50, -101 and -152 are", folder)
+	}
+	if err := config.Check(folder); err != nil {
+		return nil, err
 	}
 	file, err := weights.Open(filepath.Join(folder, "model.safetensors"))
 	if err != nil {
