@@ -109,6 +109,10 @@ func TestQueuedRunsDieWithTheirQueue(t *testing.T) {
 	equal(t, "with its queue", local.Status().State, run.Queued)
 	check(t, queue.Close())
 	equal(t, "without", []run.State{local.Status().State, submitted.Status().State}, []run.State{run.Dead, run.Queued})
+	check(t, local.Mark(run.Queued, ""))
+	for r, want := range map[run.Run]bool{local: true, submitted: false} {
+		equal(t, r.Name+" needs a start, with no wait", run.Entry{Run: r, Status: r.Status()}.NeedsStart(), want)
+	}
 }
 
 func TestTheStopFileReachesTheJob(t *testing.T) {

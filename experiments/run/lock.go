@@ -55,7 +55,7 @@ func (r Run) whyDead(s Status) string {
 	case s.Host == thisProcess().Host && !s.Local():
 		return s.Host + " restarted"
 	case s.State == Queued:
-		if s.Local() && silence > queueGrace && r.queueGone() {
+		if silence > queueGrace && r.lacksQueue(s) {
 			return "its queue ended before starting it"
 		}
 	case s.Local():
@@ -68,7 +68,16 @@ func (r Run) whyDead(s Status) string {
 	return ""
 }
 
-func (r Run) queueGone() bool {
+// NeedsStart reports whether the run is unfinished, and nothing is there to train it. That is so as soon as its queue is
+// killed, though it shows as Dead only later.
+func (e Entry) NeedsStart() bool {
+	return e.Status.State != Finished && !e.Status.State.Active() || e.lacksQueue(e.Status)
+}
+
+func (r Run) lacksQueue(s Status) bool {
+	if s.State != Queued || s.SlurmJob != "" || !s.Local() {
+		return false
+	}
 	for _, dir := range []string{r.Dir, filepath.Dir(r.Dir)} {
 		if !free(filepath.Join(dir, queueLockFile)) {
 			return false

@@ -26,7 +26,7 @@ func enqueue(group run.Group, runs []run.Entry, device string) (int, error) {
 	marked := 0
 	for _, entry := range runs {
 		if err = entry.ClearStop(); err == nil {
-			err = entry.Mark(run.Queued, "waiting to start")
+			err = unlessBusy(entry.Mark(run.Queued, "waiting to start")) // another resume may have started it
 		}
 		if err != nil {
 			break

@@ -83,9 +83,7 @@ func start(ctx context.Context, group run.Group, options Options) (int, error) {
 }
 
 func missing(group run.Group) []run.Entry {
-	return slices.DeleteFunc(slices.Clone(group.Runs), func(e run.Entry) bool {
-		return e.Status.State == run.Finished || e.Status.State.Active()
-	})
+	return slices.DeleteFunc(slices.Clone(group.Runs), func(e run.Entry) bool { return !e.NeedsStart() })
 }
 
 // Stop asks the group's running jobs to checkpoint and stop, from any host, and withdraws its queued runs. It returns

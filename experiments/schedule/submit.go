@@ -58,7 +58,7 @@ func submit(ctx context.Context, group run.Group, options Options) (int, error) 
 	for _, entry := range longestChainsFirst(Refresh(group).Runs) {
 		// A job that waits for its parent's old job would wait for ever.
 		stranded := entry.Status.State == run.Queued && slices.ContainsFunc(entry.Awaited(), func(dir string) bool { return s.replaced[dir] })
-		if state := entry.Status.State; state == run.Finished || state.Active() && !stranded {
+		if !entry.NeedsStart() && !stranded {
 			continue
 		}
 		if err := s.add(ctx, entry, group.Experiment); err != nil {

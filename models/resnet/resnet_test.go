@@ -60,6 +60,14 @@ func TestAnotherKindOfModelIsRefused(t *testing.T) {
 	}
 }
 
+func TestAProcessorWithNoSpreadIsRefused(t *testing.T) {
+	folder := resnettest.Folder(t, 1)
+	Must(t, os.WriteFile(filepath.Join(folder, "preprocessor_config.json"), []byte(`{"image_mean": [0.5, 0.5, 0.5]}`), 0o600))
+	if _, err := Open(folder, Reference); err == nil || !strings.Contains(err.Error(), "image_std") {
+		t.Error(err)
+	}
+}
+
 // With a channel for each cell that is 1 only there, pooling shows which cells each part reads.
 func TestPoolingReadsJustTheCellsThatABoxTouches(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

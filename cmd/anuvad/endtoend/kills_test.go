@@ -100,6 +100,7 @@ func (k *killer) killAt(at moment, name string, args []string) bool {
 		if group, err := run.Find(k.runs, name); err == nil && at.come(dir, group.Runs) {
 			break
 		}
+		time.Sleep(200 * time.Microsecond)
 	}
 	if at.name == "training" {
 		time.Sleep(time.Duration(k.random.IntN(200)) * time.Millisecond)
@@ -115,6 +116,9 @@ func (k *killer) killAt(at moment, name string, args []string) bool {
 		}
 	}
 	<-ended
+	k.until("the killed have let go of their locks", func() bool {
+		return !slices.ContainsFunc(k.find(name).Runs, func(e run.Entry) bool { return e.Status.State.Active() && !e.NeedsStart() })
+	})
 	k.landed[at.name]++
 	k.total++
 	return true
