@@ -3,6 +3,7 @@
 package endtoend
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -86,13 +87,14 @@ func workers(dir string) (pids []int) {
 // killAt runs a command until the moment comes, and kills one process or all. It reports false if the work ended first.
 func (k *killer) killAt(at moment, name string, args []string) bool {
 	dir, command := filepath.Join(k.runs, name), k.start("", args...)
-	ended := make(chan error, 1)
-	go func() { ended <- command.Wait() }()
+	var failure error
+	ended := make(chan struct{})
+	go func() { failure = command.Wait(); close(ended) }()
 	for {
 		select {
-		case err := <-ended:
-			if err != nil {
-				k.Fatalf("%q failed before any kill: %v\n%s", args, err, &command.stderr)
+		case <-ended:
+			if failure != nil {
+				k.Fatalf("%q failed before any kill: %v\n%s", args, failure, &command.stderr)
 			}
 			return false
 		default:
@@ -125,7 +127,7 @@ func (k *killer) killAt(at moment, name string, args []string) bool {
 }
 
 func ignoreGone(err error) error {
-	if err == syscall.ESRCH { //nolint:errorlint // Kill returns a bare number
+	if errors.Is(err, syscall.ESRCH) {
 		return nil
 	}
 	return err
