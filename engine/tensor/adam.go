@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	lib "github.com/sugarme/gotch/libtch"
 )
@@ -65,7 +66,11 @@ func (a *Adam) Update(step int, rate, clipNorm float64) (wait func() error) {
 		start = a.launch
 	}
 	a.set.version++
-	squares, err := start(constants, clipNorm)
+	var squares Later
+	err := a.sparingFixed(func() (err error) {
+		squares, err = start(constants, clipNorm)
+		return err
+	})
 	return func() error {
 		if err != nil {
 			return err
@@ -76,6 +81,26 @@ func (a *Adam) Update(step int, rate, clipNorm float64) (wait func() error) {
 		}
 		return err
 	}
+}
+
+// sparingFixed restores the fixed parameters after an update, whose weight decay shrinks the whole buffer.
+func (a *Adam) sparingFixed(update func() error) error {
+	if a.WeightDecay == 0 || !slices.ContainsFunc(a.set.All, func(p *Parameter) bool { return p.Fixed }) {
+		return update()
+	}
+	return a.set.Backend().Run(func(s *Scope) {
+		kept := map[*Parameter]Tensor{}
+		for _, p := range a.set.All {
+			if p.Fixed {
+				kept[p] = s.Empty(p.Shape...)
+				kept[p].Set(s.Frozen(p))
+			}
+		}
+		check(update())
+		for p, values := range kept {
+			s.Frozen(p).Set(values)
+		}
+	})
 }
 
 func finite(value float64) bool { return math.Abs(value) < math.Inf(1) }

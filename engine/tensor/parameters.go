@@ -17,7 +17,7 @@ type Parameters struct {
 type Parameter struct {
 	Name   string
 	Shape  []int
-	Fixed  bool // it gets no gradient, and so may be of another set than the one that is trained
+	Fixed  bool // it gets no gradient or weight decay, and so may be of another set than the one that is trained
 	set    *Parameters
 	offset int
 	start  Start
@@ -97,5 +97,5 @@ func (s *Scope) view(p *Parameter, of *Buffer) Tensor {
 	return of.in(s).Rows(p.offset, elements(p.Shape)).reshape(p.Shape...)
 }
 
-// Frozen returns a parameter as a tensor that gets no gradient. Weight decay still shrinks it, if its set is trained.
+// Frozen returns a parameter as a tensor that gets no gradient.
 func (s *Scope) Frozen(p *Parameter) Tensor { return s.view(p, p.set.weights) }

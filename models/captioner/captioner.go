@@ -57,6 +57,7 @@ func New(c Config) *Model {
 		pieces:  layers.Embedding(set, "pieces", c.Vocabulary, c.Width),
 		output:  layers.Linear(set, "output", c.Width, c.Vocabulary),
 	}
+	m.shift.Fixed = true
 	for i := range c.Layers {
 		name := fmt.Sprint("lstm.", i)
 		m.lstm = append(m.lstm, lstm{layers.Linear(set, name+".input", c.Width, 4*c.Width), layers.Linear(set, name+".recurrent", c.Width, 4*c.Width)})
