@@ -34,9 +34,6 @@ func captionCommand() *cobra.Command {
 			return err
 		}
 		defer engine.Close()
-		if err := fetchPretrainedOf(cmd, model.Run); err != nil {
-			return err
-		}
 		unfinished := 0
 		for _, region := range regions {
 			captions, err := while(cmd, "captioning", func() ([]messages.Translation, error) {

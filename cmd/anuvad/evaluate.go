@@ -46,9 +46,6 @@ func evaluateCommand() *cobra.Command {
 		}
 		defer engine.Close()
 		model.Tags.File = *tagFile
-		if err := fetchPretrainedOf(cmd, model.Run); err != nil {
-			return err
-		}
 		wait := startWait(cmd, "translating")
 		evaluation, err := engine.Evaluate(cmd.Context(), model, *data, *name, func(done, all int) {
 			wait.now(fmt.Sprintf("translating: %d of %d lines done", done, all))

@@ -38,7 +38,10 @@ func (f *modelFlags) open(cmd *cobra.Command, name string) (*client.Client, clie
 	if model.Run, model.Direction, err = run.Resolve(runsDir(cmd), name, f.from, f.to); err != nil {
 		return nil, model, err
 	}
-	return client.New(f.device), model, device.Check(cmd.Context())
+	if err := device.Check(cmd.Context()); err != nil {
+		return nil, model, err
+	}
+	return client.New(f.device), model, fetchPretrainedOf(cmd, model.Run)
 }
 
 func noteUnfinished(cmd *cobra.Command, unfinished, all int) {
