@@ -35,7 +35,7 @@ func Learn(sentences []string, kind string, size int) ([]byte, error) {
 	options := fmt.Sprintf("--model_type=%s --vocab_size=%d --hard_vocab_limit=false --character_coverage=1 "+
 		"--normalization_rule_name=identity --remove_extra_whitespaces=false --byte_fallback=true "+
 		"--num_threads=4 --minloglevel=2", kind, size)
-	model, err := trainModel(options, strings.Join(sentences, "\n")+"\n")
+	model, err := trainModel(options, shortLines(sentences))
 	if err == nil {
 		return model, nil
 	}
@@ -43,6 +43,24 @@ func Learn(sentences []string, kind string, size int) ([]byte, error) {
 		return nil, fmt.Errorf("%d pieces cannot hold this text's letters and the 256 bytes: ask for more than %s", size, needed[1])
 	}
 	return nil, fmt.Errorf("SentencePiece: %w", err)
+}
+
+// shortLines breaks long sentences at spaces, since SentencePiece silently skips a line past its max_sentence_length.
+func shortLines(sentences []string) string {
+	const mostBytes = 4192
+	var lines strings.Builder
+	for _, sentence := range sentences {
+		for len(sentence) > mostBytes {
+			space := strings.LastIndexByte(sentence[:mostBytes], ' ')
+			if space < 0 {
+				break
+			}
+			lines.WriteString(sentence[:space] + "\n")
+			sentence = sentence[space+1:]
+		}
+		lines.WriteString(sentence + "\n")
+	}
+	return lines.String()
 }
 
 // Vocabulary turns text into piece numbers and back. Goroutines may share it.

@@ -50,6 +50,21 @@ func TestAnyTextComesBackUnchanged(t *testing.T) {
 	}
 }
 
+func TestParagraphsAreLearntFrom(t *testing.T) {
+	model, err := Learn([]string{"a red bus", strings.Join(corpus(), " ")}, "bpe", 400)
+	if err != nil {
+		t.Fatal(err)
+	}
+	v, err := Open(model)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer v.Close()
+	if ids := v.Encode("लाल"); len(ids) != 1 {
+		t.Errorf("a common word of the paragraph is cut into %v", ids)
+	}
+}
+
 func TestTheSizeIsAnUpperBound(t *testing.T) {
 	for _, kind := range []string{"unigram", "bpe", "word"} {
 		small, model := learn(t, kind, 295)
