@@ -83,15 +83,18 @@ func openPairs(file preparedFile) (*encodedPairs, error) {
 	if err == nil {
 		err = gob.NewDecoder(io.NewSectionReader(file, start, file.Size()-start)).Decode(&e.catalogue)
 	}
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
 	var pieces int64
 	for i, length := range e.Lengths {
 		if i%(2*pairsPerMark) == 0 {
 			e.marks = append(e.marks, pieces)
 		}
 		pieces += int64(length)
+	}
+	if err == nil && (e.PieceBytes != 2 && e.PieceBytes != 4 || pieces*int64(e.PieceBytes) != start) {
+		err = errors.New("the encoded pairs are not as their catalogue says")
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
 	}
 	return e, nil
 }
