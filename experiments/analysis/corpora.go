@@ -84,7 +84,7 @@ func (c *Comparison) namedCorpora(path string, wanted corpus.Direction) (corpora
 	}
 	sources, err := corpus.Discover(path)
 	if err != nil {
-		if info.IsDir() || textfile.IsTable(path) {
+		if info.IsDir() || textfile.IsTable(path) && !errors.Is(err, corpus.ErrOneLanguage) {
 			return nil, err
 		}
 		return []trainingCorpus{c.targetsCorpus(path)}, nil

@@ -22,7 +22,9 @@ func Doubts(paths []string, files [][]string) (doubts []string) {
 		switch script := indic.MainScript(strings.Join(lines, "")); {
 		case 2*tabbed > len(lines):
 			doubts = append(doubts, fmt.Sprintf("%s looks like a table, and whole lines are scored: take the translations out of it with cut -f.", paths[i]))
-		case script != written && script != "" && written != "":
+		case script == "" && written != "":
+			doubts = append(doubts, paths[i]+" has no letters: if they have become ???, export it again as CSV UTF-8.")
+		case script != written && written != "":
 			doubts = append(doubts, fmt.Sprintf("%s is in %s script and the output in %s: check that it is the reference.", paths[i], script, written))
 		}
 	}

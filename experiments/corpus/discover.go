@@ -142,7 +142,7 @@ func (s *survey) considerAlone(path string) error {
 	}
 	err := s.addTable(path)
 	needsPairs := (isLineFile || !isText) && (split == Train || split == Dev)
-	noPairs := errors.Is(err, errOneLanguage) || errors.Is(err, errEmpty)
+	noPairs := errors.Is(err, ErrOneLanguage) || errors.Is(err, errEmpty)
 	if noPairs && !needsPairs || errors.Is(err, errUnnamedColumns) && !namesSplit && !hasIndicText(path) {
 		s.passedOver = append(s.passedOver, err.Error())
 		return nil
@@ -227,10 +227,10 @@ func (s *survey) pairings(languages []string) [][]string {
 	return pairings(languages)
 }
 
-var (
-	errOneLanguage = errors.New("has one language, and no file of the same name beside it has another")
-	errEmpty       = errors.New("is empty: save or fetch it again")
-)
+// ErrOneLanguage says that a file is text, but not parallel text.
+var ErrOneLanguage = errors.New("has one language")
+
+var errEmpty = errors.New("is empty: save or fetch it again")
 
 func (s *survey) addTable(path string) error {
 	t, err := inspectTable(path, s.expected)
@@ -244,10 +244,14 @@ func (s *survey) addTable(path string) error {
 	if err != nil {
 		return err
 	}
-	if len(languages) < 2 && t.header != nil && len(t.roles) > 1 {
-		return fmt.Errorf("%s %w; if it has two, name both in line %d, like en and hi", path, errOneLanguage, t.firstLine-1)
-	} else if len(languages) < 2 {
-		return fmt.Errorf("%s %w", path, errOneLanguage)
+	switch {
+	case len(languages) >= 2:
+	case t.header != nil && len(t.roles) > 1:
+		return fmt.Errorf("%s %w; if it has two, name both in line %d, like en and hi", path, ErrOneLanguage, t.firstLine-1)
+	case textfile.IsTable(path):
+		return fmt.Errorf("%s %w; put the translations in a second column, or name both files in a recipe's [data]", path, ErrOneLanguage)
+	default:
+		return fmt.Errorf("%s %w, and no file of the same name beside it has another", path, ErrOneLanguage)
 	}
 	pairs := s.pairings(languages)
 	for _, pair := range pairs {

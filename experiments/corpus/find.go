@@ -8,14 +8,13 @@ import (
 	"strings"
 
 	"anuvad/experiments/indic"
-	"anuvad/experiments/textfile"
 )
 
 // Find returns the one source at path that is to be translated in a direction: anything that Discover knows, or a
 // file without references. Its split is never Train, so no row is dropped.
 func Find(path string, d Direction) (Source, error) {
 	s, err := newSurvey(path, []string{d.From, d.To})
-	if errors.Is(err, errOneLanguage) && !isFolder(path) {
+	if errors.Is(err, ErrOneLanguage) && !isFolder(path) {
 		return s.withoutReferences(path, d)
 	} else if err != nil {
 		return Source{}, err
@@ -52,7 +51,7 @@ func (s *survey) withoutReferences(path string, d Direction) (Source, error) {
 		return Source{}, fmt.Errorf("%s is in %s script, so it is not the %s to translate", path, indic.MainScript(text), indic.Name(d.From))
 	}
 	format := Lines
-	if len(t.roles) > 1 || textfile.IsCSV(path) {
+	if len(t.roles) > 1 {
 		format = t.format()
 	}
 	source := s.describe(path, format, []string{d.From})

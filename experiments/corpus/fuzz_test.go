@@ -28,11 +28,12 @@ func FuzzTagFile(f *testing.F) {
 // A row of line-aligned files is that line of both, whatever they hold.
 func FuzzAlignedFiles(f *testing.F) {
 	f.Add("a\rb##cup,bowl\n\nc\u2028##\n", "क\nख\nग")
+	bare := func(line string) string { return strings.TrimRight(strings.TrimLeft(line, "\ufeff"), "\r") }
 	f.Fuzz(func(t *testing.T, english, hindi string) {
 		set, _ := loadOnly(t, enHi, "test.en", "\ufeff"+english, "test.hi", "\ufeff"+hindi)
 		sources, targets := strings.Split(english, "\n"), strings.Split(hindi, "\n")
 		for i, row := range set.Rows {
-			if row.Line != i+1 || !strings.HasPrefix(sources[i], row.Source) || row.Target != strings.TrimRight(targets[i], "\r") {
+			if row.Line != i+1 || !strings.HasPrefix(bare(sources[i]), row.Source) || row.Target != bare(targets[i]) {
 				t.Fatalf("row %d is %+v", i+1, row)
 			}
 		}

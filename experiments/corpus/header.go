@@ -61,8 +61,7 @@ func roleOf(cell string, expected []string) string {
 	if slices.Contains(expected, cell) {
 		return cell
 	}
-	filler := func(word string) bool { return word == "text" || word == "sentence" || word == "caption" }
-	parts := slices.DeleteFunc(words(cell), filler)
+	parts := slices.DeleteFunc(words(cell), isFiller)
 	name := strings.Join(parts, "")
 	if role, ok := columnNames[name]; ok {
 		return role
@@ -76,6 +75,10 @@ func roleOf(cell string, expected []string) string {
 	}
 	return ""
 }
+
+func isFiller(word string) bool { return word == "text" || word == "sentence" || word == "caption" }
+
+func onlyFillers(cell string) bool { return len(words(cell)) == 1 && isFiller(words(cell)[0]) }
 
 func holdsText(role string) bool {
 	return role == sourceRole || role == targetRole || role != "" && role[0] != '('
@@ -93,11 +96,15 @@ func headerRoles(r record, expected []string) ([]string, bool) {
 			certain = certain || builtIn || role[0] == '(' || slices.Contains(expected, role)
 		}
 	}
+	// A column that is headed just "text" is the source, unless something else is.
+	if i := slices.IndexFunc(r.cells, onlyFillers); i >= 0 && !slices.ContainsFunc(roles, func(role string) bool { return holdsText(role) && role != targetRole }) {
+		roles[i], named[sourceRole] = sourceRole, true
+	}
 	return roles, certain && len(named) >= 2 && slices.ContainsFunc(roles, holdsText)
 }
 
-// dropFalseLanguages corrects two kinds of name that only look like a side of the text: a serial number headed Sr. or
-// Sl, and a column called source that says where a row came from.
+// dropFalseLanguages corrects names that only look like a side of the text: a serial number headed Sr. or Sl, a
+// machine's output headed MT or, beside a reference, translation, and a source that says where a row came from.
 func (t *table) dropFalseLanguages(expected []string) {
 	var named []string
 	for i, role := range t.roles {
@@ -105,15 +112,27 @@ func (t *table) dropFalseLanguages(expected []string) {
 			continue
 		}
 		_, builtIn := indic.ScriptOf(role)
-		if text := t.sampleText(i); !builtIn && !slices.Contains(expected, role) && !blank(text) && indic.MainScript(text) == "" {
-			t.roles[i] = serialRole
+		if !builtIn && !slices.Contains(expected, role) && !couldBe(role, t.sampleText(i)) {
+			t.roles[i] = ""
 		} else if !slices.Contains(named, role) {
 			named = append(named, role)
 		}
 	}
+	says := func(cell string, names ...string) bool {
+		return slices.ContainsFunc(words(cell), func(word string) bool { return slices.Contains(names, word) })
+	}
+	isReference := func(cell string) bool { return roleOf(cell, nil) == targetRole && says(cell, "ref", "reference") }
 	for i, role := range t.roles {
-		if len(named) > 1 && (role == sourceRole || role == targetRole) {
+		isOutput := role == targetRole && says(t.header[i], "translation") && slices.ContainsFunc(t.header, isReference)
+		if isOutput || len(named) > 1 && (role == sourceRole || role == targetRole) {
 			t.roles[i] = ""
 		}
 	}
+}
+
+// couldBe is false for text without letters, and for Indic letters under the code of a language that has Latin ones.
+func couldBe(code, text string) bool {
+	usual, _ := language.Make(code).Script()
+	found := indic.MainScript(text)
+	return blank(text) || found != "" && (usual.String() != "Latn" || !indic.HasIndic(text) || found == indic.Latin)
 }

@@ -26,7 +26,7 @@ func (t *table) languages(expected []string) ([]string, error) {
 		}
 		if role == sourceRole || role == targetRole {
 			text := t.sampleText(column)
-			if indic.MainScript(text) == "" && len(t.roles) > 1 {
+			if len(t.roles) > 1 && (indic.MainScript(text) == "" || t.holdsIDs(column)) {
 				return nil, unclear // numbers, not sentences
 			}
 			role, guessed = identify(text, slices.Concat(languagesIn(t.path), pair)), true
@@ -55,6 +55,12 @@ func reconcile(found, pair []string) []string {
 		}
 	}
 	return found
+}
+
+var idInCell = regexp.MustCompile(`^\S*\d\S*$`)
+
+func (t *table) holdsIDs(column int) bool {
+	return t.mostRows(func(r record) bool { return column < len(r.cells) && idInCell.MatchString(r.cells[column]) })
 }
 
 func (t *table) sampleText(column int) string {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"anuvad/experiments/indic"
-	"anuvad/experiments/textfile"
 )
 
 // DeclareMonolingual describes a file in one language that is to be translated into English. With no languages named,
@@ -39,7 +38,10 @@ func DeclareMonolingual(corpus string, languages []string, path string) (Source,
 func (r *reader) readMonolingual() error {
 	alone := r.Source
 	alone.Languages, alone.Format = r.Languages[1:], Lines
-	if textfile.IsTable(r.Files[0]) {
+	t, err := inspectTable(r.Files[0], alone.Languages)
+	if err != nil {
+		return err
+	} else if len(t.roles) > 1 {
 		alone.Format = Table
 	}
 	return alone.read(func(row Row) error {

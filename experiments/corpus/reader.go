@@ -21,6 +21,7 @@ type reader struct {
 	notEnglish    int  // kept rows whose English side is in an Indic script
 	garbled       int  // kept rows whose Indic letters were lost to a wrong encoding
 	anyWhole      bool // some row has text on both sides
+	hasGaps       bool // blanks are usual, as between paragraphs or in a table of many languages
 }
 
 func (s Source) read(visit func(Row) error, report func(Problem)) error {
@@ -28,7 +29,7 @@ func (s Source) read(visit func(Row) error, report func(Problem)) error {
 	if err != nil {
 		return err
 	}
-	r := &reader{Source: s, visit: visit, report: report, tags: tags}
+	r := &reader{Source: s, visit: visit, report: report, tags: tags, hasGaps: !s.HasReferences()}
 	readers := map[Format]func() error{Lines: r.readLines, Table: r.readTable, VisualGenome: r.readTable, Monolingual: r.readMonolingual, Generated: r.readScenes}
 	switch err := readers[s.Format](); {
 	case err != nil:
@@ -56,7 +57,17 @@ func (r *reader) readLines() error {
 			return err
 		}
 	}
-	return textfile.EachAligned(r.paths(), func(line int, texts []string) error { return r.accept(newRow(line, texts)) })
+	return textfile.EachAligned(r.paths(), func(line int, texts []string) error {
+		if line == 1 && r.namesLanguages(texts) {
+			return r.notARow(record{line: line}, BadColumns, "the first line of each file only names its language")
+		}
+		return r.accept(newRow(line, texts))
+	})
+}
+
+// namesLanguages knows "English" beside "Hindi" for a header, since neither translates the other.
+func (r *reader) namesLanguages(texts []string) bool {
+	return r.HasReferences() && roleOf(texts[0], r.Languages) == r.Languages[0] && roleOf(texts[1], r.Languages) == r.Languages[1]
 }
 
 func newRow(line int, texts []string) Row {
@@ -125,8 +136,11 @@ func (r *reader) accept(row Row) error {
 
 func (r *reader) skip(p Problem) {
 	p.Skipped = true
+	r.report(p)
+	if r.hasGaps && p.Fault == BlankText {
+		return
+	}
 	if r.skipped++; r.skipped == 1 {
 		r.firstSkipped = p
 	}
-	r.report(p)
 }

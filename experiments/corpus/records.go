@@ -18,7 +18,7 @@ const MaxColumns = 16384
 // A dialect says how a table's lines split into cells.
 type dialect struct {
 	separator rune
-	quoted    bool // as in CSV; the published tab-separated corpora mean their quotes literally
+	quoted    bool // as in CSV; otherwise the separator is a tab, and the file shows what its quotes mean
 }
 
 // A record is a row of a table that is not empty.
@@ -84,7 +84,8 @@ func (d dialect) splitter(path string, lines *textfile.Scanner) func() (record, 
 			if !lines.Scan() {
 				return record{}, io.EOF
 			}
-			return record{lines.Line(), strings.Split(lines.Text(), string(d.separator))}, nil
+			first := lines.Line()
+			return record{first, lines.Cells()}, nil
 		}
 	}
 	skipped, feed := lines.Line(), &lineFeed{lines: lines}
@@ -156,16 +157,4 @@ func (d dialect) sample(path string) ([]record, error) {
 		err = nil
 	}
 	return records, err
-}
-
-// unquote undoes the quoting that a CSV writer gives a cell with a quote in it, and leaves any other cell alone.
-func unquote(cell string) string {
-	if len(cell) < 2 || cell[0] != '"' || cell[len(cell)-1] != '"' {
-		return cell
-	}
-	inner := cell[1 : len(cell)-1]
-	if pairs := strings.Count(inner, `""`); pairs == 0 || 2*pairs != strings.Count(inner, `"`) {
-		return cell
-	}
-	return strings.ReplaceAll(inner, `""`, `"`)
 }

@@ -38,6 +38,60 @@ func TestLineFilesInEverySaving(t *testing.T) {
 	})
 }
 
+func TestLineFilesWithAHeader(t *testing.T) {
+	english, hindi := "English\na, b\n", "HINDI\nक\n"
+	_, err := loadOnly(t, enHi, "dev.en", english, "dev.hi", hindi)
+	wantError(t, err, "dev.en, line 1", "only names its language")
+	if set, err := loadOnly(t, enHi, "train.en", english, "train.hi", hindi); err != nil || !slices.Equal(pairs(set), []string{"a, b=क"}) {
+		t.Errorf("got %q, %v", pairs(set), err)
+	}
+	_, err = loadOnly(t, enHi, "dev.en", "My corpus\na\n", "dev.hi", "क\n")
+	wantError(t, err, "as does a title")
+
+	files := []string{textfiletest.Save(t, "en.csv", "English\n\"a, b\"\n"), textfiletest.Save(t, "hi.csv", hindi)}
+	source, _ := Declare("mine", Dev, []string{"en", "hi"}, files)
+	if set, err := source.Load(enHi); err != nil || !slices.Equal(pairs(set), []string{"a, b=क"}) {
+		t.Errorf("got %q, %v", pairs(set), err)
+	}
+}
+
+func TestTextWithoutReferencesInEverySaving(t *testing.T) {
+	sentences := []string{strayEnglish, "", "a\u2028box, red"}
+	quoted := strayEnglish + "\n\n\"a\u2028box, red\"\n"
+	for name, c := range map[string]struct {
+		text string
+		want []string
+	}{
+		"blind.txt":    {strings.Join(sentences, "\n") + "\n", sentences},
+		"blind.csv":    {"Sentence\n" + quoted, sentences},
+		"blind.tsv":    {"ENGLISH TEXT\n" + quoted, sentences},
+		"numbered.csv": {"My test\nID,Sentence\n1," + strings.Replace(quoted, "\n\n", "\n,\n2,", 1), []string{sentences[0], sentences[2]}},
+	} {
+		textfiletest.EachSaving(t, name, c.text, func(t *testing.T, path string) {
+			source, err := Find(path, enHi)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if set, err := source.Load(enHi); err != nil || source.HasReferences() || !slices.Equal(set.Sources(), c.want) {
+				t.Errorf("%s: got %q, %v", name, pairs(set), err)
+			}
+		})
+	}
+}
+
+func TestTaggedSentencesInEverySaving(t *testing.T) {
+	for name, text := range map[string]string{
+		"dev.tsv": strayEnglish + "##cup,bowl\t" + strayHindi + "\n\t\na box##\tडिब्बा\n",
+		"dev.csv": "Tagged,\nEN,HI\n\"" + strayEnglish + "##cup,bowl\"," + strayHindi + "\n,\na box##,डिब्बा\n",
+	} {
+		textfiletest.EachSaving(t, name, text, func(t *testing.T, path string) {
+			if tags := fmt.Sprint(wantStrayPairs(t, path).Tags()); tags != "[[cup bowl] []]" {
+				t.Errorf("%s: got %s", name, tags)
+			}
+		})
+	}
+}
+
 func TestTablesInEverySaving(t *testing.T) {
 	first, second := strayEnglish+"\t"+strayHindi+"\n", "a box\tडिब्बा\n"
 	for name, text := range map[string]string{
@@ -67,7 +121,7 @@ func TestVisualGenomeInEverySaving(t *testing.T) {
 
 func TestTagsInEverySaving(t *testing.T) {
 	for name, text := range map[string]string{
-		"tags.tsv":  "11\tcup,dining\u2028table\n\t\n12\t\n",
+		"tags.tsv":  "11\tcup\r,dining\u2028table\n\t\n12\t\n",
 		"tags.csv":  "My tags,\nIMAGE_ID,Tags\n11,\"cup,dining\u2028table\"\n,\n12,\n",
 		"lists.csv": ",image_id,tags\n0,11,\"['cup', \"\"dining\u2028table\"\"]\"\n1,12,[]\n",
 	} {
@@ -81,8 +135,13 @@ func TestTagsInEverySaving(t *testing.T) {
 }
 
 func TestMonolingualTextInEverySaving(t *testing.T) {
-	for name, header := range map[string]string{"news.txt": "", "news.csv": "Hindi\n"} {
-		textfiletest.EachSaving(t, name, header+strayHindi+"\nडिब्बा\n", func(t *testing.T, path string) {
+	for name, text := range map[string]string{
+		"news.txt":     "Today's news\n\n\n" + strayHindi + "\n\n\n\nडिब्बा\n",
+		"news.csv":     "HINDI\n\"" + strayHindi + "\"\n\nडिब्बा\n",
+		"numbered.csv": "Today's news,\nid,text\n1," + strayHindi + "\n,\n2,डिब्बा\n",
+		"table.txt":    "id\thi\n1\t" + strayHindi + "\n2\tडिब्बा\n",
+	} {
+		textfiletest.EachSaving(t, name, text, func(t *testing.T, path string) {
 			source, err := DeclareMonolingual("news", nil, path)
 			if err != nil {
 				t.Fatal(err)

@@ -53,10 +53,10 @@ func inspectTable(path string, expected []string) (*table, error) {
 		best.roles = []string{sourceRole, targetRole}
 		return best, best.refuseUnknownHeader()
 	case wide(best) || textfile.IsCSV(path) && slices.ContainsFunc(candidates, wide):
-		return nil, fmt.Errorf("%s has more than two columns and no header; %w", path, errUnnamedColumns)
+		return nil, fmt.Errorf("%s has more than two columns and no header that is understood; %w", path, errUnnamedColumns)
 	}
 	best.roles = []string{sourceRole}
-	if textfile.IsCSV(path) && len(best.sample) > 1 && holdsText(roleOf(best.sample[0].cells[0], expected)) {
+	if textfile.IsTable(path) && len(best.sample) > 1 && textfile.NamesColumn(best.sample[0].cells[0]) {
 		best.takeHeader(0, best.roles)
 	}
 	return best, nil
@@ -132,7 +132,7 @@ func (t *table) findHeader(expected []string) bool {
 	for i, r := range t.sample[:min(len(t.sample), titleRows)] {
 		roles, ok := headerRoles(r, expected)
 		// A sentence that lists languages is no header: the rows below it do not have its columns.
-		fits := t.rowsWith(func(r record) bool { return len(r.cells) >= len(roles) && r.filled() <= len(roles) })
+		fits := t.rowsWith(func(r record) bool { return len(r.cells) >= leastCells(roles) && r.filled() <= len(roles) })
 		if ok && 2*fits > len(t.sample)-i && (t.quoted || !strings.HasPrefix(r.cells[0], `"`)) {
 			t.takeHeader(i, roles)
 			t.dropFalseLanguages(expected)
@@ -140,6 +140,19 @@ func (t *table) findHeader(expected []string) bool {
 		}
 	}
 	return false
+}
+
+// leastCells is as far as the second column that is read. Rows often stop short of the later ones.
+func leastCells(roles []string) int {
+	named := 0
+	for i, role := range roles {
+		if role != "" {
+			if named++; named == 2 {
+				return i + 1
+			}
+		}
+	}
+	return len(roles)
 }
 
 func (t *table) takeHeader(row int, roles []string) {

@@ -19,6 +19,11 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"dev title.tsv":          "My corpus\n\nEnglish Text\tHindi Text\n" + tabs,
 		"dev roles.TSV":          "source\ttarget\n" + tabs,
 		"dev written as CSV.tsv": "en\thi\n" + strings.Replace(tabs, `say "hi"`, `"say ""hi"""`, 1),
+		"dev from Excel.tsv":     strings.NewReplacer(`",`, "\"\t", "l,एक", "l\tएक", "say ", "say\n").Replace(commas),
+		"dev few notes.tsv":      "en\thi\tnote\n" + strings.Replace(tabs, "\n", "\tcheck\n", 1),
+		"dev text.tsv":           "Text\tTranslation\n" + tabs,
+		"dev output.tsv":         "source\treference\ttranslation\n" + strings.ReplaceAll(tabs, "\n", "\tग़लत\n"),
+		"dev machine.tsv":        "en\thi\tMT\n" + strings.ReplaceAll(tabs, "\n", "\tग़लत\n"),
 		"dev all quoted.tsv":     "\"Hindi, Tamil, English\"\t\"भाषाएँ\"\n\"say \"\"hi\"\"\"\t\"नमस्ते कहो\"\n\"a ball\"\t\"एक गेंद\"\n",
 		"dev other order.tsv":    "id\thi\tnote\ten\n1\tभाषाएँ\t\tHindi, Tamil, English\n2\tनमस्ते कहो\tx\tsay \"hi\"\n3\tएक गेंद\t\ta ball\n",
 		"dev both names.tsv":     "Source (English)\tHindi translation\n" + tabs,
@@ -43,6 +48,7 @@ func TestVisualGenomeAsPeopleSaveIt(t *testing.T) {
 		"dev title.txt":  "Hindi Visual Genome 1.1\n\n" + rows,
 		"dev header.txt": "image_id\tX\tY\tWidth\tHeight\tEnglish Text\tHindi Text\n" + rows,
 		"dev.csv":        strings.ReplaceAll(rows, "\t", ","),
+		"dev quoted.txt": strings.Replace(rows, "a ball", "\"a\nball\"", 1),
 		"DEV.TXT":        strings.Replace(rows, "\t", ".0\t", 5),
 	} {
 		set, err := loadOnly(t, enHi, name, content)
@@ -59,6 +65,7 @@ func TestAmbiguousTablesNameTheCause(t *testing.T) {
 		"My corpus\n" + rows:               "line 1: expected 2 columns, found 1",
 		"My corpus\t\n" + rows:             "line 1: the first row has no translation",
 		"1\ta\tक\n2\tb\tख\n":               "more than two columns and no header",
+		"key\tutterance\nu1\ta\nu2\tb\n":   "cannot tell the languages",
 		"a ball\tein Ball\n":               "cannot tell the languages",
 		"id\ten\thi\n1\ta\tक\nTotal\t\t\n": "line 3: the row has no text",
 	} {
@@ -67,6 +74,18 @@ func TestAmbiguousTablesNameTheCause(t *testing.T) {
 	}
 	_, err := loadOnly(t, enHi, "dev.csv", "en,hi\na,क\n\"open,ख\nc,ग\n")
 	wantError(t, err, "dev.csv, line 3", "quote")
+}
+
+func TestALanguageMayFillFewRowsOfATable(t *testing.T) {
+	sources, err := Discover(folder(t, "train.tsv", "en\thi\tta\na\tक\t\nb\tख\nc\tग\nd\t\tக\n"))
+	if err != nil || len(sources) != 2 {
+		t.Fatalf("got %v, %v", sources, err)
+	}
+	for i, want := range [][]string{{"a=क", "b=ख", "c=ग"}, {"d=க"}} {
+		if set, err := sources[i].Load(sources[i].Direction()); err != nil || !slices.Equal(pairs(set), want) {
+			t.Errorf("%s: got %q, %v", sources[i], pairs(set), err)
+		}
+	}
 }
 
 func TestDeclareChecksTheColumns(t *testing.T) {
@@ -86,12 +105,16 @@ func TestDeclareChecksTheColumns(t *testing.T) {
 func FuzzTable(f *testing.F) {
 	f.Add(flawedRegions, false)
 	f.Add("title\nid;en;hi;ref2\n1;\"a \"\"b\"\"\n\";क;ख\n", true)
+	f.Add("id\ttext\n1\t\"क, \"\"ख\"\"\nग\"\n", false)
 	f.Add("source\tx\ty\tw\th\timage\na\t1\t2\t3\t4\t5\n", false)
 	f.Fuzz(func(t *testing.T, content string, csv bool) {
 		name := map[bool]string{false: "t.tsv", true: "t.csv"}[csv]
 		path := filepath.Join(folder(t, name, content), name)
 		sources, _ := Discover(path)
 		if source, err := Find(path, enHi); err == nil {
+			sources = append(sources, source)
+		}
+		if source, err := DeclareMonolingual("news", nil, path); err == nil {
 			sources = append(sources, source)
 		}
 		for _, source := range sources {

@@ -25,10 +25,16 @@ func (r *reader) readTable() error {
 	needed := max(slices.Max(columns), slices.Max(boxColumns[:]), imageColumn) + 1
 	texts, splitColumn := make([]string, len(columns)), slices.Index(t.roles, splitRole)
 	tagsColumn := slices.Index(t.roles, tagsRole)
+	if languages, _ := t.languages(r.Languages); len(languages) > 2 {
+		r.hasGaps = true
+	}
 
 	return t.eachRecord(t.path, t.firstLine, func(rec record) error {
-		if t.repeatsHeader(rec) {
+		if slices.Equal(rec.cells, t.header) { // as where files were joined
 			return nil
+		}
+		for r.hasGaps && len(rec.cells) < needed && rec.filled() > 1 {
+			rec.cells = append(rec.cells, "")
 		}
 		if len(rec.cells) < needed || rec.filled() > len(t.roles) {
 			return r.notARow(rec, BadColumns, fmt.Sprintf("expected %d columns, found %d", len(t.roles), rec.filled()))
@@ -39,9 +45,7 @@ func (r *reader) readTable() error {
 			}
 		}
 		for i, column := range columns {
-			if texts[i] = rec.cells[column]; t.header != nil && !t.quoted {
-				texts[i] = unquote(texts[i]) // a header is the mark of a program that wrote CSV with tabs
-			}
+			texts[i] = rec.cells[column]
 		}
 		switch {
 		case !slices.ContainsFunc(texts, func(text string) bool { return !blank(text) }):
@@ -54,7 +58,7 @@ func (r *reader) readTable() error {
 			row.Image = imageID(rec.cells[imageColumn])
 		}
 		if tagsColumn >= 0 && tagsColumn < len(rec.cells) {
-			row.Tags = tagsInCell(unquote(rec.cells[tagsColumn]))
+			row.Tags = tagsInCell(rec.cells[tagsColumn])
 		}
 		if r.MadeInRun() { // its rows go by the lines that they were made from
 			row.Line, _ = wholeNumber(rec.cells[0])
@@ -69,17 +73,8 @@ func (r *reader) readTable() error {
 	})
 }
 
-// byteOrderMark is left at the start of a row where files were joined with cat, as their headers are.
-const byteOrderMark = "\ufeff"
-
-func (t *table) repeatsHeader(rec record) bool {
-	return t.header != nil && strings.TrimPrefix(rec.cells[0], byteOrderMark) == t.header[0] && slices.Equal(rec.cells[1:], t.header[1:])
-}
-
 // imageID also takes 12.0, which is how a data frame writes a column of integers that has a gap.
-func imageID(cell string) string {
-	return strings.TrimSuffix(strings.TrimSpace(strings.TrimPrefix(cell, byteOrderMark)), ".0")
-}
+func imageID(cell string) string { return strings.TrimSuffix(strings.TrimSpace(cell), ".0") }
 
 // notARow handles a line that may be a broken row or no data at all, such as a title or a total.
 func (r *reader) notARow(rec record, fault Fault, detail string) error {

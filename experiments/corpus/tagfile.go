@@ -86,7 +86,7 @@ func (l tagLayout) read(r record, separator rune) (id string, tags []string, fau
 		return "", nil, fmt.Sprintf("expected %d columns, found %d: %s", width, r.filled(), tagRowShape)
 	}
 	if id = imageID(cells[l.image]); id == "" {
-		return "", nil, "the row has no image id: fill it in, or delete the row"
+		return "", nil, "the row has no image id: " + tagRowShape
 	}
 	if l.tags < len(cells) {
 		tags = tagsInCell(strings.Trim(cells[l.tags], `"`))

@@ -20,7 +20,10 @@ func (c declared) monolingualSources(name string) ([]corpus.Source, error) {
 		return nil, nil
 	}
 	source, err := corpus.DeclareMonolingual(name, c.Languages, c.Monolingual)
-	return []corpus.Source{source.TranslatedWith("")}, err
+	if err != nil {
+		return nil, err
+	}
+	return []corpus.Source{source.TranslatedWith("")}, nil
 }
 
 // checkMonolingual refuses text in a language that nothing else trains.

@@ -88,6 +88,18 @@ func TestHelpersArePlannedOnceAndLearnFromRealRowsOnly(t *testing.T) {
 	}
 }
 
+func TestMonolingualTextThatCannotBeUsedIsRefused(t *testing.T) {
+	root, data := genome(t, 4)
+	for path, want := range map[string]string{
+		filepath.Join(root, "missing.txt"): "no such file",
+		root:                               "is a folder",
+		write(t, filepath.Join(root, "english.txt"), numbered("news", 7)): "not plainly in one language other than English",
+	} {
+		_, err := Expand(Request{Recipe: "vg-base", Data: data, Sets: []string{"data.corpora.captions.monolingual=" + path}})
+		refused(t, err, want)
+	}
+}
+
 func TestAnExistingHelperMustDoThatWork(t *testing.T) {
 	dir := t.TempDir()
 	text, err := expand(t, "tag-synthesis", "").Runs[0].TOML()

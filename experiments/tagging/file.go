@@ -94,12 +94,17 @@ func (f *File) account(tags, record journal) error {
 		written[t.line()] = t.ID
 		tornIsOurs = tornIsOurs || strings.HasPrefix(t.line(), tags.torn)
 	}
-	foreign := slices.IndexFunc(tags.lines, func(line string) bool { return written[line] == "" })
+	for i, line := range tags.lines {
+		tags.lines[i] = strings.Trim(line, "\ufeff\r") // as an editor may leave it, after deleting a line
+	}
+	foreign := slices.IndexFunc(tags.lines, func(line string) bool { return line != "" && written[line] == "" })
 	if foreign >= 0 || !tornIsOurs {
 		return fmt.Errorf("%s, line %d was not written by anuvad tag: name another --out, or delete the line to have its photo tagged again", f.path, max(foreign, 0)+1)
 	}
 	for _, line := range tags.lines {
-		f.done[written[line]] = true
+		if line != "" {
+			f.done[written[line]] = true
+		}
 	}
 	return nil
 }

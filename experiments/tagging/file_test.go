@@ -96,6 +96,16 @@ func TestAKillAtAnyByteCostsOnlyTheUnfinishedLines(t *testing.T) {
 	})
 }
 
+func TestAnEditedFileIsResumed(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "tags.tsv")
+	photos := []string{"1+cat.jpg", "2.jpg", "3+dog.jpg"}
+	_, _ = tag(out, settings, photos...)
+	write(t, out, "\ufeff1+cat\tcat\r\n\r\n3+dog\tdog\r\n")
+	if asked, err := tag(out, settings, photos...); err != nil || !slices.Equal(asked, []string{"2"}) {
+		t.Errorf("it asked for %q, %v", asked, err)
+	}
+}
+
 func TestSettingsNeverMix(t *testing.T) {
 	out := filepath.Join(t.TempDir(), "tags.tsv")
 	_, _ = tag(out, settings, "1+cat.jpg")

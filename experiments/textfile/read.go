@@ -36,7 +36,7 @@ func EachAligned(paths []string, visit func(line int, texts []string) error) err
 			return err
 		}
 		defer s.Close()
-		scanners[i] = &sentences{Scanner: s, isCSV: IsCSV(path)}
+		scanners[i] = &sentences{Scanner: s, isCSV: IsCSV(path), isTable: IsTable(path)}
 	}
 	texts := make([]string, len(paths))
 	for line := 1; len(paths) > 0; line++ {

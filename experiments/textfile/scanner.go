@@ -33,6 +33,8 @@ type Scanner struct {
 	line  int
 	ended bool // whether a line feed followed the current line
 	err   error
+
+	quotingKnown, quoted bool // of a tab-separated file's cells
 }
 
 // NewScanner reads lines from r, which errors call name.
@@ -84,6 +86,8 @@ func (s *Scanner) split(data []byte, atEOF bool) (int, []byte, error) {
 // packed is how zip (and so .xlsx), gzip, bzip2, xz, zstd and .xls files start.
 var packed = []string{"PK\x03\x04", "\x1f\x8b", "BZh91AY&SY", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "\xd0\xcf\x11\xe0"}
 
+var errOnlyReturns = errors.New("lines end in carriage returns alone; save the file with LF or CRLF line endings")
+
 // Scan moves to the next line. It returns false at the end of the text and at an error.
 func (s *Scanner) Scan() bool {
 	if s.err != nil {
@@ -96,9 +100,14 @@ func (s *Scanner) Scan() bool {
 		return s.fail(err)
 	}
 	if !more {
+		if s.line == 1 && strings.Count(s.text, "\r") > 1 { // some program has added a line feed at the end
+			s.line = 0
+			return s.fail(errOnlyReturns)
+		}
 		return false
 	}
-	line := bytes.TrimRight(s.lines.Bytes(), "\r")
+	// Files that were joined with cat leave their byte-order marks at the start of lines.
+	line := bytes.TrimRight(bytes.TrimLeft(s.lines.Bytes(), "\ufeff"), "\r")
 	switch {
 	case s.line == 0 && slices.ContainsFunc(packed, func(start string) bool { return bytes.HasPrefix(line, []byte(start)) }):
 		return s.fail(errors.New("this is a workbook or an archive; export it as CSV UTF-8, or unpack it (a gzip file may instead be named .gz)"))
@@ -107,7 +116,7 @@ func (s *Scanner) Scan() bool {
 	case s.line == 0 && bytes.IndexByte(line, 0) >= 0:
 		return s.fail(errors.New("NUL bytes: this is not text, or is UTF-16 without a byte-order mark; save the file as UTF-8"))
 	case s.line == 0 && !s.ended && bytes.IndexByte(line, '\r') >= 0:
-		return s.fail(errors.New("lines end in carriage returns alone; save the file with LF or CRLF line endings"))
+		return s.fail(errOnlyReturns)
 	}
 	s.text = string(line)
 	s.line++

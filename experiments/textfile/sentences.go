@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"anuvad/experiments/indic"
 )
@@ -18,19 +19,26 @@ func IsTable(path string) bool {
 	return IsCSV(path) || strings.EqualFold(filepath.Ext(PlainName(path)), ".tsv")
 }
 
-// sentences reads a line-aligned file. In one that is named as CSV, each row's only cell stands for a line.
+// sentences reads a line-aligned file. In one that is named as a table, each row's only cell stands for a line.
 type sentences struct {
 	*Scanner
-	isCSV bool
-	count int
+	isCSV, isTable bool
+	count          int
+	filled, parted int // rows that have text, and those of them that may be several cells
 }
 
 func (s *sentences) next() bool {
 	first := s.line == 0
-	if !s.Scan() || s.isCSV && !s.takeCell() {
+	if !s.Scan() {
+		if s.err == nil && s.filled > 1 && s.parted == s.filled {
+			s.refuseRow(s.line)
+		}
 		return false
 	}
-	if first && s.isCSV && namesColumn(s.text) {
+	if s.isTable && !s.takeCell() {
+		return false
+	}
+	if first && s.isTable && NamesColumn(s.text) {
 		return s.next()
 	}
 	s.count++
@@ -39,26 +47,44 @@ func (s *sentences) next() bool {
 
 // takeCell replaces the current line with the cell that starts in it.
 func (s *sentences) takeCell() bool {
-	start, row, quotes := s.line, []byte(s.text), strings.Count(s.text, `"`)
-	for quotes%2 == 1 && len(row) < MaxLine && s.Scan() {
-		row, quotes = append(append(row, ' '), s.text...), quotes+strings.Count(s.text, `"`)
+	start, cells, err := s.line, []string{""}, error(nil)
+	if !s.isCSV {
+		cells = s.Cells()
+	} else if s.text != "" {
+		cells, err = csv.NewReader(strings.NewReader(oneLine(s.wholeRow()))).Read()
 	}
-	if s.err != nil || len(row) == 0 {
-		return s.err == nil
-	}
-	cells, err := csv.NewReader(strings.NewReader(string(row))).Read()
-	if err != nil || strings.Join(cells[1:], "") != "" {
-		s.err = fmt.Errorf("%s, line %d is not one cell of CSV: export only the column of sentences or, if the file is plain lines, name it .txt", s.name, start)
+	if s.err != nil {
 		return false
 	}
-	s.text = cells[0]
+	if err != nil || strings.Join(cells[1:], "") != "" {
+		s.refuseRow(start)
+		return false
+	}
+	if s.text = cells[0]; s.text != "" {
+		s.filled++
+	}
+	if strings.ContainsAny(s.text, ";\t") {
+		s.parted++
+	}
 	return true
 }
 
-var columnName = regexp.MustCompile(`(?i)^(source|src|target|tgt|reference|ref|output|translation|hypothesis|hyp|prediction|text|sentence)s?$`)
+func (s *sentences) refuseRow(line int) {
+	s.err = fmt.Errorf("%s, line %d is not one cell of a table: export only the column of sentences or, if the file is plain lines, name it .txt", s.name, line)
+}
 
-func namesColumn(cell string) bool {
-	cell = strings.TrimSpace(cell)
-	_, isLanguage := indic.Code(cell)
-	return isLanguage || columnName.MatchString(cell)
+var columnWord = regexp.MustCompile(`(?i)^(source|src|input|target|tgt|reference|ref|output|translation|hypothesis|hyp|prediction|text|sentence|caption)s?\d*$`)
+
+// NamesColumn reports whether a cell is a heading of sentences, such as "Hindi", "English Text" or "ref2".
+func NamesColumn(cell string) bool {
+	words := strings.FieldsFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("_()", r) })
+	languages := 0
+	for _, word := range words {
+		if _, isLanguage := indic.Code(word); isLanguage {
+			languages++
+		} else if !columnWord.MatchString(word) {
+			return false
+		}
+	}
+	return len(words) > 0 && languages < 2
 }

@@ -22,6 +22,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for name, text := range map[string]string{
 		"output.txt": strings.Join(want, "\n") + "\n",
 		"output.csv": "एक लाल गेंद\n\n" + want[2] + "\n\"a \"\"stop\"\"\nsign, red\"\n പന്ത് \n",
+		"joined.txt": strings.Join(want, "\n\ufeff") + "\n",
+		"header.tsv": "Hindi Text\n" + strings.Join(want, "\n") + "\n",
+		"quoted.tsv": "ref2\t\nएक लाल गेंद\t\n\t\n" + want[2] + "\n\"a \"\"stop\"\"\nsign, red\"\n പന്ത് \n",
 		"header.csv": "Output,\nएक लाल गेंद,\n\"\"\n\"" + want[2] + "\"\n\"a \"\"stop\"\" sign, red\"\n പന്ത് \n",
 	} {
 		textfiletest.EachSaving(t, name, text, func(t *testing.T, path string) {
@@ -40,6 +43,9 @@ func TestRefusalsNameTheLineAndCause(t *testing.T) {
 		{"long", "a\nb\n" + strings.Repeat("x", MaxLine) + "\n", "line 3: the line is longer than the limit of 1 MiB"},
 		{"no bom", utf16("one\ntwo\n", unicode.LittleEndian)[2:], "UTF-16 without a byte-order mark"},
 		{"old mac", "one\rtwo\r", "carriage returns alone"},
+		{"ended mac", "one\rtwo\rthree\n", "line 1: lines end in carriage returns alone"},
+		{"two.tsv", "1\tone\n", "two.tsv, line 1 is not one cell"},
+		{"semicolons.csv", "0;one\n\n1;two\n", "semicolons.csv, line 3 is not one cell"},
 		{"plain.gz", "this is not packed\n", "not a gzip file"},
 		{"packed", packed, "line 1: this is a workbook or an archive"},
 		{"book.xlsx", "PK\x03\x04\x14\x00", "export it as CSV UTF-8"},
@@ -77,6 +83,7 @@ func TestUnequalFilesAreRefusedWithBothCounts(t *testing.T) {
 func TestAnyLinesSurviveAStreamThatTrickles(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		want := rapid.SliceOf(rapid.StringMatching(`([a-z कম\r\t\x{2028}\x{85}]*[a-zക])?`)).Draw(t, "lines")
+		want = append(want, "and", "more") // a lone line with several carriage returns is refused
 		ending := rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "ending")
 		s := NewScanner(iotest.OneByteReader(strings.NewReader(strings.Join(append(want, ""), ending))), "input")
 		var got []string
