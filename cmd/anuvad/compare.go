@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -119,11 +118,8 @@ func exportMarks(cmd *cobra.Command, marks analysis.Marks, options compareOption
 		return marks.WriteCSV(cmd.OutOrStdout())
 	}
 	err := marks.Export(options.export, options.force)
-	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%w; --force replaces it", err)
-	}
 	if err == nil {
 		notef(cmd, "Marks exported: %d, to %s", len(marks.All), options.export)
 	}
-	return err
+	return adviseForce(err)
 }

@@ -1,13 +1,14 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
+	"io/fs"
 
-	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
+
+	"anuvad/experiments/outfile"
 )
 
 // destination is where --output and --force send an export.
@@ -24,41 +25,24 @@ func addDestination(cmd *cobra.Command, byDefault, help string) *destination {
 }
 
 func (d *destination) write(cmd *cobra.Command, content func(io.Writer) error) error {
+	wait := startWait(cmd, "writing")
+	defer wait.end()
 	if d.path == "-" {
+		if isTerminal(cmd.OutOrStdout()) { // it would be drawn among the lines
+			wait.end()
+		}
 		return content(cmd.OutOrStdout())
 	}
-	if err := d.mayWrite(d.path); err != nil {
-		return err
-	}
-	wait := startWait(cmd, "writing")
-	err := writeWhole(d.path, content)
+	err := outfile.Write(d.path, d.force, content)
 	if wait.end(); err == nil {
 		notef(cmd, "Wrote %s", d.path)
 	}
+	return adviseForce(err)
+}
+
+func adviseForce(err error) error {
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%w; --force replaces it", err)
+	}
 	return err
-}
-
-func (d *destination) mayWrite(path string) error {
-	switch info, err := os.Lstat(path); {
-	case err != nil:
-		return nil // writing says what is wrong, if anything is
-	case !info.Mode().IsRegular():
-		return fmt.Errorf("%s is not a plain file: name another with --output", path)
-	case !d.force:
-		return fmt.Errorf("%s already exists: --force replaces it", path)
-	}
-	return nil
-}
-
-// writeWhole leaves path as it was unless all of the content is written.
-func writeWhole(path string, content func(io.Writer) error) error {
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666))
-	if err != nil {
-		return fmt.Errorf("%s cannot be written: %w", path, err)
-	}
-	defer file.Cleanup() //nolint:errcheck // it only tidies up after another error
-	if err := content(file); err != nil {
-		return err
-	}
-	return file.CloseAtomicallyReplace()
 }

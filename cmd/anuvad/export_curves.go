@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"anuvad/experiments/curvefile"
+	"anuvad/experiments/outfile"
 	"anuvad/experiments/run"
 	"anuvad/themes"
 )
@@ -68,8 +69,8 @@ func exportTensorBoardCommand() *cobra.Command {
 		}
 		file := func(c curvefile.Curve) string { return filepath.Join(to.path, c.Name, curvefile.TensorBoardFile) }
 		for _, c := range curves {
-			if err := to.mayWrite(file(c)); err != nil {
-				return err
+			if err := outfile.Check(file(c), to.force); err != nil {
+				return adviseForce(err)
 			}
 		}
 		wait := startWait(cmd, "writing")
@@ -78,7 +79,7 @@ func exportTensorBoardCommand() *cobra.Command {
 			if err := os.MkdirAll(filepath.Dir(file(c)), 0o777); err != nil {
 				return err
 			}
-			if err := writeWhole(file(c), func(w io.Writer) error { return curvefile.WriteTensorBoard(w, c) }); err != nil {
+			if err := outfile.Write(file(c), to.force, func(w io.Writer) error { return curvefile.WriteTensorBoard(w, c) }); err != nil {
 				return err
 			}
 		}

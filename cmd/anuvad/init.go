@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 
 	"github.com/spf13/cobra"
 
+	"anuvad/experiments/outfile"
 	"anuvad/experiments/recipe"
 )
 
@@ -48,22 +48,13 @@ func initCommand() *cobra.Command {
 		case "":
 			*output = name + ".toml"
 		}
-		if err := writeNewFile(*output, text); err != nil {
+		if err := outfile.WriteText(*output, false, text); errors.Is(err, fs.ErrExist) {
+			return fmt.Errorf("%w; name another with --output", err)
+		} else if err != nil {
 			return err
 		}
 		notef(cmd, "Wrote %s. Edit it, then: anuvad train %s", *output, shellWord(*output))
 		return nil
 	}
 	return cmd
-}
-
-func writeNewFile(path, text string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s already exists: name another file with --output", path)
-	} else if err != nil {
-		return err
-	}
-	_, err = file.WriteString(text)
-	return errors.Join(err, file.Close())
 }

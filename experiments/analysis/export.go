@@ -6,14 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/google/renameio/v2"
-
+	"anuvad/experiments/outfile"
 	"anuvad/experiments/printable"
 )
 
@@ -37,10 +35,7 @@ func (m Marks) Export(path string, replace bool) error {
 	if err != nil {
 		return err
 	}
-	if _, err := os.Lstat(path); err == nil && !replace {
-		return fmt.Errorf("%s: %w", path, os.ErrExist)
-	}
-	return renameio.WriteFile(path, content.Bytes(), 0o666, renameio.WithTempDir(filepath.Dir(path)))
+	return outfile.WriteText(path, replace, content.String())
 }
 
 // WriteCSV writes a header and a row for each mark. No cell starts a formula.

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
+	"anuvad/experiments/outfile"
 	"anuvad/experiments/table"
 	"anuvad/tui/screen"
 )
@@ -28,26 +28,21 @@ func (m *Model) copy() { m.chooseFormat("Copy as", func(_, text string) { m.host
 func (m *Model) export() {
 	name := fmt.Sprintf("%s-%s-%s", filepath.Base(m.request.Names[0]), m.table.Split, m.table.Metric)
 	m.chooseFormat("Export as", func(format, text string) {
-		m.host.AskPath("Save to", name+"."+extensions[format], func(path string) { m.save(path, text, os.O_EXCL) })
+		m.host.AskPath("Save to", name+"."+extensions[format], func(path string) { m.save(path, text, false) })
 	})
 }
 
 // save asks before it replaces a file.
-func (m *Model) save(path, text string, ifPresent int) {
+func (m *Model) save(path, text string, replace bool) {
 	screen.Load(m.host, func() (string, error) {
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|ifPresent, 0o666)
-		if err != nil {
-			return "", err
-		}
-		_, err = file.WriteString(text)
-		if err = errors.Join(err, file.Close()); err != nil {
+		if err := outfile.WriteText(path, replace, text); err != nil {
 			return "", err
 		}
 		return filepath.Abs(path)
 	}, func(saved string, err error) {
 		switch {
 		case errors.Is(err, fs.ErrExist):
-			m.host.Confirm(path+" exists. Replace it?", func() { m.save(path, text, os.O_TRUNC) })
+			m.host.Confirm(path+" exists. Replace it?", func() { m.save(path, text, true) })
 		case err != nil:
 			m.host.Fail(err)
 		default:
