@@ -25,6 +25,10 @@ linters:
           deny:
             - { pkg: anuvad/themes, desc: imports point down }
             - { pkg: anuvad/tui, desc: imports point down }
+        themes:
+          files: ["${base-path}/themes/**"]
+          deny:
+            - { pkg: anuvad/tui, desc: imports point down }
         pure-go:
           files: ["${base-path}/experiments/**", "${base-path}/themes/**", "${base-path}/tui/**", "${base-path}/cmd/anuvad/**", "!${base-path}/experiments/worker/**"]
           list-mode: lax

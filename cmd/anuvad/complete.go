@@ -78,8 +78,8 @@ func flagChoices() map[string][]string {
 		"to":        indic.Languages,
 		"tokenize":  words(metrics.Tokenizers()),
 	}
-	for _, setting := range (recipe.Settings{}).Values() {
-		choices["set"] = append(choices["set"], setting.Key+"=")
+	for _, key := range recipe.Keys() {
+		choices["set"] = append(choices["set"], key+"=")
 	}
 	for _, filter := range analysis.Filters {
 		if filter.Value != "" {

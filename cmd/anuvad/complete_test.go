@@ -26,6 +26,7 @@ func TestCompletion(t *testing.T) {
 		"caption solo s":               files,
 		"train vg-tag":                 "vg-tag-setups vg-tags " + files,
 		"init sc":                      "scenes " + files,
+		"train scenes --set data.ima":  "data.images= " + noFilesOrSpace,
 		"train scenes --set train.pat": "train.patience= " + noFilesOrSpace,
 		"table solo --metric c":        "chrf chrf++ " + noFiles,
 	} {

@@ -4,23 +4,23 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"anuvad/experiments/hub"
 )
 
-// downloadProgress tells of downloads on standard error: a line for each file and, in a terminal, a bar under it.
-// Call done once the fetching is over, before printing anything else.
-func downloadProgress(cmd *cobra.Command) (options hub.Options, done func()) {
-	line, current := &statusLine{cmd: cmd}, ""
-	options.Progress = func(file string, done, all int64) {
+// downloads tells of downloads: a line for each file and, in place of what the wait says, a bar.
+func (w *wait) downloads() hub.Options {
+	current, otherwise := "", w.doing
+	return hub.Options{Progress: func(file string, done, all int64) {
 		if file != current {
 			current = file
-			line.say(fmt.Sprintf("Downloading %s (%s)", file, formatBytes(all)))
+			w.line.say(fmt.Sprintf("Downloading %s (%s)", file, formatBytes(all)))
 		}
-		line.show(fmt.Sprintf("%s  %s of %s", progressBar(done, all), formatBytes(done), formatBytes(all)))
-	}
-	return options, func() { line.show("") }
+		if done == all {
+			w.now(otherwise)
+		} else {
+			w.now(fmt.Sprintf("%s  %s of %s", progressBar(done, all), formatBytes(done), formatBytes(all)))
+		}
+	}}
 }
 
 func progressBar(done, all int64) string {

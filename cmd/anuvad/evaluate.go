@@ -72,6 +72,8 @@ func evaluateCommand() *cobra.Command {
 			Run: model.Run.Name, Split: evaluation.Name, Direction: model.Direction, Lines: len(evaluation.Output),
 			Output: model.Run.OutputPath(evaluation.Name, model.Direction), Notice: model.Run.Status().Notice,
 		}
+		wait = startWait(cmd, "scoring")
+		defer wait.end()
 		if len(evaluation.References) > 0 {
 			report, err := metrics.NewReport(tokenizer, nil, evaluation.Output, evaluation.References...)
 			if err != nil {
@@ -79,7 +81,8 @@ func evaluateCommand() *cobra.Command {
 			}
 			result.Scores = &report
 		}
-		if result.Controls, err = scoreControls(evaluation, model, tokenizer); err != nil {
+		result.Controls, err = scoreControls(evaluation, model, tokenizer)
+		if wait.end(); err != nil {
 			return err
 		}
 		if *asJSON {

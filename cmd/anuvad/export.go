@@ -40,12 +40,13 @@ func exportModelCommand() *cobra.Command {
 		if model.Run, model.Direction, err = run.Resolve(runsDir(cmd), args[0], *from, *to); err != nil {
 			return err
 		}
-		if err := fetchPretrainedOf(cmd, model.Run); err != nil {
+		wait := startWait(cmd, "writing the model")
+		defer wait.end()
+		if err := client.FetchForRun(cmd.Context(), model.Run, wait.downloads()); err != nil {
 			return err
 		}
 		engine := client.New("cpu")
 		defer engine.Close()
-		wait := startWait(cmd, "writing the model")
 		err = engine.Export(cmd.Context(), model, args[1])
 		if wait.end(); err != nil {
 			return err

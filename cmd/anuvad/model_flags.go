@@ -38,10 +38,12 @@ func (f *modelFlags) open(cmd *cobra.Command, name string) (*client.Client, clie
 	if model.Run, model.Direction, err = run.Resolve(runsDir(cmd), name, f.from, f.to); err != nil {
 		return nil, model, err
 	}
+	wait := startWait(cmd, "starting")
+	defer wait.end()
 	if err := device.Check(cmd.Context()); err != nil {
 		return nil, model, err
 	}
-	return client.New(f.device), model, fetchPretrainedOf(cmd, model.Run)
+	return client.New(f.device), model, client.FetchForRun(cmd.Context(), model.Run, wait.downloads())
 }
 
 func noteUnfinished(cmd *cobra.Command, unfinished, all int) {

@@ -13,7 +13,7 @@ func resumeCommand() *cobra.Command {
 		Long: "Do what is missing of a run or an experiment, from the latest checkpoints, and follow it.\n" +
 			"It goes on as it was started, with the same device and Slurm options, unless flags say otherwise.",
 		Example: `  anuvad resume vg-paper
-  anuvad resume vg-paper --set train.max_epochs=60 --detach
+  anuvad resume vg-paper --set train.patience=10 --detach
   anuvad resume tag-setups --sbatch=--time=24:00:00`,
 		Args:              oneArgument("name a run or an experiment"),
 		ValidArgsFunction: completeOneRun,

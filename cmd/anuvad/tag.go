@@ -41,12 +41,14 @@ func tagCommand() *cobra.Command {
 		if err := flags.check(args); err != nil {
 			return err
 		}
+		wait := startWait(cmd, "finding the photos and the detector")
+		defer wait.end()
 		photos, missing, err := flags.photos(args)
 		if err != nil {
 			return err
 		}
-		request, err := flags.request(cmd)
-		if err != nil {
+		request, err := flags.request(cmd, wait)
+		if wait.end(); err != nil {
 			return err
 		}
 		job := tagJob{cmd: cmd, flags: flags, request: request, photos: photos}
@@ -80,7 +82,7 @@ func (f tagFlags) photos(args []string) ([]tagging.Photo, []tagging.Failure, err
 }
 
 // request finds the detector last, so that no mistake waits for a download.
-func (f tagFlags) request(cmd *cobra.Command) (request messages.Detect, err error) {
+func (f tagFlags) request(cmd *cobra.Command, wait *wait) (request messages.Detect, err error) {
 	device, err := client.ParseDevice(f.device)
 	if err != nil {
 		return request, err
@@ -91,9 +93,7 @@ func (f tagFlags) request(cmd *cobra.Command) (request messages.Detect, err erro
 	if err := device.Check(cmd.Context()); err != nil {
 		return request, err
 	}
-	options, done := downloadProgress(cmd)
-	defer done()
-	request, err = client.FindDetector(cmd.Context(), f.detector, options)
+	request, err = client.FindDetector(cmd.Context(), f.detector, wait.downloads())
 	request.Most, request.BF16 = f.most, f.precision == "bf16"
 	if cmd.Flags().Changed("threshold") {
 		request.Threshold = f.threshold

@@ -49,12 +49,9 @@ func trainCommand() *cobra.Command {
 		case *dryRun:
 			return printPlan(cmd, plan)
 		}
-		for _, planned := range plan.Runs {
-			if err := fetchPretrained(cmd, planned.Settings); err != nil {
-				return err
-			}
-		}
-		if err := fetchDetectors(cmd, plan); err != nil {
+		wait := startWait(cmd, "finding the pretrained models")
+		err = client.FetchForPlan(cmd.Context(), plan, wait.downloads())
+		if wait.end(); err != nil {
 			return err
 		}
 		if *watch {

@@ -13,16 +13,18 @@ import (
 
 // queueCommand is the detached process that train and resume leave behind.
 func queueCommand() *cobra.Command {
-	return hiddenCommand(schedule.QueueCommand, func(ctx context.Context, dir, device string) error {
+	return hiddenCommand(schedule.QueueCommand, "Start an experiment's runs in turn; train and resume do this for you", func(ctx context.Context, dir, device string) error {
 		return schedule.RunQueue(ctx, dir, device, os.Stdout)
 	})
 }
 
 // jobCommand is what Slurm runs.
-func jobCommand() *cobra.Command { return hiddenCommand(schedule.JobCommand, schedule.RunJob) }
+func jobCommand() *cobra.Command {
+	return hiddenCommand(schedule.JobCommand, "Train one run on a Slurm node; train --slurm does this for you", schedule.RunJob)
+}
 
-func hiddenCommand(name string, work func(ctx context.Context, dir, device string) error) *cobra.Command {
-	cmd := &cobra.Command{Use: name + " DIR", Hidden: true, Args: cobra.ExactArgs(1)}
+func hiddenCommand(name, short string, work func(ctx context.Context, dir, device string) error) *cobra.Command {
+	cmd := &cobra.Command{Use: name + " DIR", Short: short, Hidden: true, Args: cobra.ExactArgs(1)}
 	var device string
 	deviceFlag(cmd, &device)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -79,7 +79,7 @@ func (job *jobFlags) attend(cmd *cobra.Command, progress *progress, group run.Gr
 		}
 		return printLines(cmd, group.Name)
 	}
-	if active {
+	if active && isTerminal(cmd.ErrOrStderr()) {
 		notef(cmd, "Ctrl-C saves a checkpoint and stops. Closing the terminal does not.")
 	}
 	ctx, leave := context.WithCancel(cmd.Context())

@@ -13,7 +13,7 @@ import (
 
 // printResult writes the scores of the group's finished runs.
 func printResult(cmd *cobra.Command, group run.Group, asJSON bool) error {
-	result, err := schedule.ResultOf(group)
+	result, err := while(cmd, "scoring", func() (schedule.Result, error) { return schedule.ResultOf(group) })
 	if err != nil {
 		return err
 	}

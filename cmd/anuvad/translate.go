@@ -44,11 +44,14 @@ func translateCommand() *cobra.Command {
 			notef(cmd, "Type a line for %s to translate %s. Ctrl-D ends.", model.Run.Name, model.Direction)
 		}
 		out, wait := bufio.NewWriter(cmd.OutOrStdout()), startWait(cmd, "translating")
-		if typed || shown { // it would be drawn among the lines
+		if typed {
 			wait.end()
 		}
 		done, unfinished := 0, 0
 		err = engine.Stream(cmd.Context(), model, cmd.InOrStdin(), "standard input", func(sources []string, translations []messages.Translation) error {
+			if shown { // it would be drawn among the lines
+				wait.end()
+			}
 			for i, translation := range translations {
 				if translation.Unfinished {
 					unfinished++

@@ -141,6 +141,21 @@ func show(value any) string {
 	return "[" + strings.Join(items, ",") + "]"
 }
 
+// Keys lists the keys of a recipe, but for those under a name of the user's own, such as a phase's.
+func Keys() []string { return keysOf("", reflect.TypeFor[cell]()) }
+
+func keysOf(prefix string, table reflect.Type) (keys []string) {
+	for key, field := range fields(table) {
+		if kind := field.Type.Kind(); kind == reflect.Struct {
+			keys = append(keys, keysOf(prefix+key+".", field.Type)...)
+		} else if kind != reflect.Map {
+			keys = append(keys, prefix+key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}
+
 // Value is a dotted key with its value.
 type Value struct {
 	Key  string `json:"key"`

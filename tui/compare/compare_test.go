@@ -195,7 +195,7 @@ func TestFilesAreAddedFromTheScreen(t *testing.T) {
 	answer(files.Reference)
 	d.Expect("A old.hi", "lowest chrF first")
 	add("output", files.Training[0])
-	d.Expect("has 5 lines", "A old.hi")
+	d.Expect("line 1 is not one cell", "A old.hi")
 	add("output", files.Systems[1])
 	d.Press("enter")
 	d.Expect("B new.hi", "no training data")

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"sync/atomic"
 	"time"
 
 	"anuvad/experiments/hub"
@@ -43,7 +42,7 @@ type detector struct {
 	busy     bool
 	fetched  bool  // a download was asked for, so its failure is news
 	failure  error // nothing more is tried until the user says
-	progress atomic.Pointer[string]
+	download screen.Download
 }
 
 // detect asks for the objects in the photo on show, once the user has stayed on it and no caption is awaited.
@@ -74,7 +73,7 @@ func (m *Model) findDetector(options hub.Options) {
 	find, d := m.objects.find, m.objects.detector
 	d.busy, d.failure = true, nil
 	screen.Load(m.host, func() (messages.Detect, error) { return find(m.ctx, d.name, options) }, func(request messages.Detect, err error) {
-		d.progress.Store(nil)
+		d.download.Say("")
 		if d.busy, d.failure = false, err; err == nil {
 			d.request, d.found = &request, map[string]messages.Detection{}
 		}
@@ -89,10 +88,8 @@ func (m *Model) fetchDetector() {
 		return
 	}
 	d.fetched = true
-	d.progress.Store(new("Downloading " + d.name + "…"))
-	m.findDetector(hub.Options{Progress: func(file string, done, all int64) {
-		d.progress.Store(new(fmt.Sprintf("Downloading %s: %d of %d MB", file, done/1e6, all/1e6)))
-	}})
+	d.download.Say("Downloading " + d.name + "…")
+	m.findDetector(d.download.Options())
 }
 
 func (d *detector) absent() bool { return !d.fetched && errors.Is(d.failure, hub.ErrNotCached) }
@@ -129,14 +126,14 @@ func (m *Model) drawObjects(c *screen.Canvas, path string) {
 	c.Rule(0, "Objects")
 	c = c.Sub(1, 1, c.W-1, c.H-1)
 	found, known := d.found[path]
-	switch progress := d.progress.Load(); {
+	switch progress := d.download.String(); {
 	case found.Error != "":
 		c.Paragraph(0, theme.Bad, found.Error)
 	case known && len(found.Objects) == 0:
 		c.Paragraph(0, theme.Muted, "The detector found none.")
 	case known:
-	case progress != nil:
-		c.Paragraph(0, theme.Accent, *progress)
+	case progress != "":
+		c.Paragraph(0, theme.Accent, progress)
 	case d.absent():
 		c.Paragraph(0, theme.Muted, "Press D to download the detector, "+d.name+".")
 	case d.failure != nil:

@@ -49,6 +49,7 @@ type form struct {
 	fault    error
 	planning bool
 	starting bool
+	download screen.Download
 }
 
 func (m *Model) newRun() {
@@ -141,8 +142,9 @@ func (f *form) start() {
 	}
 	f.starting, f.fault = true, nil
 	request, name, device, dir, jobs := f.request(), f.text(nameField), cmp.Or(f.text(deviceField), "auto"), f.host.RunsDir, f.jobs
-	screen.Load(f.host, func() (run.Group, error) { return jobs.start(dir, name, device, request) }, func(group run.Group, err error) {
+	screen.Load(f.host, func() (run.Group, error) { return jobs.start(dir, name, device, request, f.download.Options()) }, func(group run.Group, err error) {
 		f.starting, f.fault = false, err
+		f.download.Say("")
 		if group.Dir == "" {
 			return
 		}
@@ -172,7 +174,7 @@ func (f *form) draw(c *screen.Canvas) {
 	c = c.Below(fieldCount + 5)
 	switch {
 	case f.starting:
-		c.Text(0, 0, c.Theme.Accent, "Starting…")
+		c.Text(0, 0, c.Theme.Accent, cmp.Or(f.download.String(), "Starting…"))
 	case f.fault != nil:
 		c.Paragraph(0, c.Theme.Bad, f.fault.Error())
 	case f.plan == nil:

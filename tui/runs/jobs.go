@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"anuvad/experiments/client"
+	"anuvad/experiments/hub"
 	"anuvad/experiments/recipe"
 	"anuvad/experiments/run"
 	"anuvad/experiments/schedule"
@@ -12,16 +14,19 @@ import (
 // jobs starts training, which a test must not. Its methods may be slow.
 type jobs interface {
 	// start returns the group if it was created, even when it could not be started.
-	start(runsDir, name, device string, request recipe.Request) (run.Group, error)
+	start(runsDir, name, device string, request recipe.Request, downloads hub.Options) (run.Group, error)
 	resume(group run.Group, sets []string) error
 }
 
 // detached does what `anuvad train --detach` and `anuvad resume --detach` do.
 type detached struct{}
 
-func (detached) start(runsDir, name, device string, request recipe.Request) (run.Group, error) {
+func (detached) start(runsDir, name, device string, request recipe.Request, downloads hub.Options) (run.Group, error) {
 	plan, err := recipe.Expand(request)
 	if err != nil {
+		return run.Group{}, err
+	}
+	if err := client.FetchForPlan(context.Background(), plan, downloads); err != nil {
 		return run.Group{}, err
 	}
 	options := schedule.Options{Device: device}

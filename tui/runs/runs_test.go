@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"anuvad/experiments/hub"
 	"anuvad/experiments/recipe"
 	"anuvad/experiments/run"
 	"anuvad/experiments/run/runtest"
@@ -17,7 +18,7 @@ import (
 // unstarted creates and changes runs as the real jobs do, and starts no process.
 type unstarted struct{}
 
-func (unstarted) start(runsDir, name, _ string, request recipe.Request) (run.Group, error) {
+func (unstarted) start(runsDir, name, _ string, request recipe.Request, _ hub.Options) (run.Group, error) {
 	plan, err := recipe.Expand(request)
 	if err != nil {
 		return run.Group{}, err

@@ -53,7 +53,10 @@ func TestNoCommandLetsTextActOnTheTerminal(t *testing.T) {
 		shows(0, "table", name, "--format", format)
 	}
 	shows(0, "runs", "--diff", name, "writer")
-	shows(0, "score", dev, dev)
+	shows(1, "score", dev, dev)
+	asText := filepath.Join(data, "rows.txt") // which is scored, with a warning
+	runtest.Check(l, os.Link(dev, asText))
+	shows(0, "score", asText, asText)
 	shows(1, "score", dev+hostile, dev)
 	shows(0, "stop", name)
 }
