@@ -80,7 +80,7 @@ func openPairs(file preparedFile) (*encodedPairs, error) {
 	var start int64
 	placeBytes := int64(binary.Size(start))
 	err := binary.Read(io.NewSectionReader(file, file.Size()-placeBytes, placeBytes), binary.LittleEndian, &start)
-	if err == nil {
+	if err == nil && start >= 0 {
 		err = gob.NewDecoder(io.NewSectionReader(file, start, file.Size()-start)).Decode(&e.catalogue)
 	}
 	var pieces int64
