@@ -73,7 +73,8 @@ func (e Export) generation() object {
 	}
 	// Its lengths count the start, the code and the end.
 	generation := object{"num_beams": e.Search.Beam, "max_length": e.Search.MaxPieces + 3, "min_length": 3,
-		"forced_bos_token_id": e.Forced, "forced_eos_token_id": e.Model.End, "suppress_tokens": suppressed, "early_stopping": false}
+		"forced_bos_token_id": e.Forced, "forced_eos_token_id": e.Model.End, "suppress_tokens": suppressed, "early_stopping": false,
+		"bad_words_ids": [][]int32{{e.Forced}}} // unlike suppress_tokens, this yields where the code is forced
 	if e.Search.Beam > 1 {
 		generation["early_stopping"], generation["length_penalty"] = e.Search.StopsEarly, e.Search.LengthPenalty
 	}

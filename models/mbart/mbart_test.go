@@ -120,6 +120,20 @@ func TestAnExportHoldsWhatLoRALearnt(t *testing.T) {
 	Agree(t, "logits", logits(t, open(t, exported, Reference, nil)), want, 1e-4)
 }
 
+func TestAnExportBansTheCodeAfterItsFirstPlace(t *testing.T) {
+	pieces := mbarttest.Pieces(t, text)
+	folder, exported := mbarttest.Tiny(t, pieces), t.TempDir()
+	Must(t, mbart.Export{Model: open(t, folder, Reference, nil), ConfigPath: filepath.Join(folder, spec.ConfigFile), Pieces: pieces,
+		Forced: 3, Search: search.Settings{Banned: []bool{true, false, false, true}}}.Write(exported))
+	content, err := os.ReadFile(filepath.Join(exported, "generation_config.json"))
+	Must(t, err)
+	for _, want := range []string{`"forced_bos_token_id":3`, `"suppress_tokens":[0]`, `"bad_words_ids":[[3]]`} {
+		if !strings.Contains(strings.Join(strings.Fields(string(content)), ""), want) {
+			t.Errorf("no %s in %s", want, content)
+		}
+	}
+}
+
 func TestSearchScoresLikeAFullPassAfterTheCode(t *testing.T) {
 	m := open(t, mbarttest.Tiny(t, mbarttest.Pieces(t, text)), Reference, nil)
 	none := make([]bool, m.Vocabulary)
