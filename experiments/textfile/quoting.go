@@ -52,7 +52,10 @@ func quotedAsNeeded(path string) bool {
 			}
 		}
 	}
-	return !(commaQuoted && commaBare) && (needed || commaQuoted)
+	if commaQuoted {
+		return !commaBare
+	}
+	return needed
 }
 
 // wholeRow is the current line, and as many more as it takes to close its quotes.
