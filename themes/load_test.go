@@ -44,6 +44,7 @@ func TestFaultsAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		`acent = "bold"`:         `"acent"`,
 		"\naccent = \"crimson\"": "line 2",
+		"\n# a\rb":               "line 2",
 		`base = "solar"`:         `"solar"`,
 		"a = [[[[[[[[[[[[[":      "nested",
 		`series = []`:            "series",

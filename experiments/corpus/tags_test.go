@@ -38,6 +38,13 @@ func TestTagFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestATitleWithoutAHeaderCostsNoPhotoItsTags(t *testing.T) {
+	tags, err := ReadTags(filepath.Join(folder(t, "tags.tsv", "My tags\n11\tcup\n12\tbowl\n"), "tags.tsv"))
+	if got := fmt.Sprint(tags["11"], tags["12"]); err != nil || got != "[cup] [bowl]" {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 func TestTagsInACorpusOfItsOwn(t *testing.T) {
 	for text, want := range map[string]string{
 		"en\thi\nno. ##1##cup,bowl\tएक\na bat##\tदो\n":               `["no. ##1=एक" "a bat=दो"] [["cup" "bowl"] []]`,

@@ -21,6 +21,11 @@ func TestRecipesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestAStrayCarriageReturnInARecipeIsNamed(t *testing.T) {
+	_, err := Expand(Request{Recipe: textfiletest.Save(t, "mine.toml", "seed = 1\n# a\rb\n")})
+	refused(t, err, "mine.toml: toml: line 2")
+}
+
 func TestOnlyKeysLoseTheirLetterCase(t *testing.T) {
 	d, err := parseDocument("[Data.Corpora.IITB]\nWeight = 2.0\nSplits.News = ['a.tsv']", "/")
 	equal(t, "error", err, nil)

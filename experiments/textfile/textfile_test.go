@@ -80,6 +80,15 @@ func TestUnequalFilesAreRefusedWithBothCounts(t *testing.T) {
 	}
 }
 
+func TestATitleIsNamedAsACauseOfUnequalFiles(t *testing.T) {
+	for _, name := range []string{"output.txt", "output.csv", "output.tsv"} {
+		_, err := ReadAligned(save(t, "reference", "a\nb\n"), save(t, name, "My system\na\nb\n"))
+		if err == nil || !strings.Contains(err.Error(), "as does a title") {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
 func TestAnyLinesSurviveAStreamThatTrickles(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		want := rapid.SliceOf(rapid.StringMatching(`([a-z कম\r\t\x{2028}\x{85}]*[a-zക])?`)).Draw(t, "lines")

@@ -196,6 +196,8 @@ func TestFilesAreAddedFromTheScreen(t *testing.T) {
 	d.Expect("A old.hi", "lowest chrF first")
 	add("output", files.Training[0])
 	d.Expect("line 1 is not one cell", "A old.hi")
+	add("output", analysistest.File(t, t.TempDir(), "long.hi", "१", "२", "३", "४", "५"))
+	d.Expect("has 5 lines", "A old.hi")
 	add("output", files.Systems[1])
 	d.Press("enter")
 	d.Expect("B new.hi", "no training data")
